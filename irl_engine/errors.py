@@ -1,0 +1,17 @@
+"""The failures that a caller is expected to handle. Every message is fit to show to a user."""
+
+
+class IRLError(Exception):
+    """Base of the errors below."""
+
+
+class InputError(IRLError, ValueError):
+    """A file, an array or a setting is not acceptable."""
+
+
+class SolverError(IRLError, RuntimeError):
+    """No answer could be found that passes its own checks."""
+
+
+class Cancelled(Exception):
+    """Raised by a progress callback to abandon the work."""

@@ -1,0 +1,1 @@
+"""Who is being watched, and what an inverse method gets to see of them."""

@@ -1,0 +1,35 @@
+"""All that an inverse method is given. There is no reward in it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from irl_engine.arrays import Bools, ComparedByValue, Floats
+from irl_engine.experts.trajectories import Trajectories
+from irl_engine.mdp import MDP
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence(ComparedByValue):
+    mdp: MDP
+    """The dynamics as the method knows them: true or estimated."""
+    counts: Floats
+    """S×A: how often each action was seen. A row of zeros is a state never seen."""
+    start: Floats
+    exact: bool
+    """The actions are known to be optimal in ``mdp``, in every state."""
+    as_sets: bool
+    """Each state's actions were declared equally good, rather than counted."""
+    trajectories: Trajectories | None = None
+    untried: Bools | None = None
+    """S×A: the pairs about which estimated dynamics know nothing."""
+    seed: int = 0
+
+    @cached_property
+    def choices(self) -> Bools:
+        """S×A: the expert's actions. Of counted ones, the most frequent stands for the state."""
+        seen = self.counts > 0
+        if self.as_sets:
+            return seen
+        return seen & (self.counts.argmax(axis=1)[:, None] == np.arange(self.mdp.n_actions))

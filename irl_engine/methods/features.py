@@ -1,0 +1,106 @@
+"""Basis functions φ_j over the states' coordinates, for rewards of the form Σ α_j φ_j."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from irl_engine.arrays import Floats, Sparse
+from irl_engine.errors import InputError
+from irl_engine.mdp import MDP
+from irl_engine.methods.base import Method
+from irl_engine.settings import setting
+
+MAX_DENSE_ENTRIES = 40_000_000
+
+
+def _spread(settings: "BasisMethod") -> bool:
+    return settings.basis != "cells"
+
+
+def _gaussian(settings: "BasisMethod") -> bool:
+    return settings.basis == "gaussians"
+
+
+@dataclass(frozen=True)
+class BasisMethod(Method):
+    """The settings shared by the methods that fit weights to a basis."""
+
+    basis: str = setting(
+        "gaussians",
+        "Basis",
+        "The shapes that the reward is built from",
+        choices={"gaussians": "Gaussians", "tiles": "Tiles", "cells": "One per cell"},
+    )
+    across: int = setting(
+        10, "Across", "Basis functions from left to right", low=1, high=64, applies=_spread
+    )
+    down: int = setting(
+        10, "Down", "Basis functions from top to bottom", low=1, high=64, applies=_spread
+    )
+    width: float = setting(
+        0.6, "Width σ", "Each Gaussian's σ, in spacings", low=0.1, high=10, applies=_gaussian
+    )
+    overhang: int = setting(
+        0, "Overhang", "Further Gaussians beyond each edge", high=8, applies=_gaussian
+    )
+
+    def obstacle(self, n_states: int, exact: bool) -> str | None:
+        count = (self.across + 2 * self.overhang) * (self.down + 2 * self.overhang)
+        if self.basis == "gaussians" and count * n_states > MAX_DENSE_ENTRIES:
+            return (
+                f"{count:,} Gaussians are too many for {n_states:,} states. "
+                f"Use at most {MAX_DENSE_ENTRIES // n_states:,}, or tiles."
+            )
+        return None
+
+    def features(self, mdp: MDP) -> Floats | Sparse:
+        """S×d. The functions are in row-major order of ``lattice``."""
+        if self.basis == "cells":
+            return sparse.eye_array(mdp.n_states, format="csr")
+        rows, columns = self._profiles(mdp)
+        if self.basis == "tiles":
+            tiles = rows.argmax(axis=1) * columns.shape[1] + columns.argmax(axis=1)
+            return sparse.eye_array(rows.shape[1] * columns.shape[1], format="csr")[tiles]
+        return (rows[:, :, None] * columns[:, None, :]).reshape(mdp.n_states, -1)
+
+    def lattice(self, mdp: MDP) -> tuple[int, int]:
+        """How many Gaussians or tiles there are down and across."""
+        rows, columns = self._profiles(mdp)
+        return rows.shape[1], columns.shape[1]
+
+    def function(self, mdp: MDP, row: int, column: int) -> Floats:
+        """The Gaussian or tile at one place in the lattice."""
+        rows, columns = self._profiles(mdp)
+        return rows[:, row] * columns[:, column]
+
+    def _profiles(self, mdp: MDP) -> tuple[Floats, Floats]:
+        if mdp.coordinates is None or mdp.coordinates.shape[1] != 2:
+            raise InputError("Gaussians and tiles need an MDP with two coordinates per state")
+        rows, columns = mdp.coordinates.T
+        return self._profile(rows, self.down), self._profile(columns, self.across)
+
+    def _profile(self, positions: Floats, wanted: int) -> Floats:
+        """S×n: the functions along one axis, never more of them than there are cells."""
+        count = min(wanted, len(np.unique(positions)))
+        if count == 1:
+            return np.ones((len(positions), 1))
+        share = (positions - positions.min()) / np.ptp(positions)
+        if self.basis == "tiles":
+            return np.eye(count)[np.minimum((share * count).astype(int), count - 1)]
+        centres = np.arange(-self.overhang, count + self.overhang)
+        return np.exp(-0.5 * ((share[:, None] * (count - 1) - centres) / self.width) ** 2)
+
+
+def checked_features(mdp: MDP, features: Any) -> Floats | Sparse:
+    is_sparse = sparse.issparse(features)
+    matrix = sparse.csr_array(features, dtype=float) if is_sparse else np.asarray(features, float)
+    if matrix.ndim != 2 or matrix.shape[0] != mdp.n_states or matrix.shape[1] == 0:
+        raise InputError(
+            f"features need one row per state ({mdp.n_states}) and at least one column, "
+            f"not shape {matrix.shape}"
+        )
+    if not np.isfinite(matrix.data if is_sparse else matrix).all():
+        raise InputError("features must be finite numbers")
+    return matrix

@@ -1,0 +1,73 @@
+"""The linear program that Algorithms 2 and 3 share.
+
+Maximise Σ_groups min_rows p(row · α) with |α_j| ≤ 1, where p(x) = x for x ≥ 0 and penalty · x below.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from irl_engine.arrays import Floats, Ints, Sparse
+from irl_engine.lp import LinearProgram, maximise
+from irl_engine.methods.base import NOISE, without_noise
+from irl_engine.progress import Progress
+from irl_engine.settings import setting
+
+ZERO_WEIGHTS = (
+    "The fit is degenerate: no weights do better than all zeros, so this basis cannot express "
+    "the expert's preferences. Try a finer one."
+)
+
+
+def penalty_setting() -> Any:
+    help = "How many times a preference counts when the reward gets it wrong"
+    return setting(2.0, "Penalty p", help, low=1, high=1000, step=0.5)
+
+
+def best_weights(
+    gaps: Floats | Sparse,
+    groups: Ints,
+    penalty: float,
+    progress: Progress,
+    links: Sparse | None = None,
+) -> tuple[Floats, float]:
+    """The optimal α and objective.
+
+    ``gaps`` acts on α. With ``links`` it acts on further variables y, tied by links · (α, y) = 0.
+    """
+    scale = float(abs(gaps).max()) if gaps.shape[0] else 0.0
+    n_further = 0 if links is None else gaps.shape[1]
+    n_weights = gaps.shape[1] if links is None else links.shape[1] - n_further
+    if scale == 0:
+        return np.zeros(n_weights), 0.0
+    width = n_weights + n_further
+    rows = sparse.csr_array(gaps / scale) @ sparse.eye_array(
+        gaps.shape[1], width, k=width - gaps.shape[1]
+    )
+    names, owners = np.unique(groups, return_inverse=True)
+    each_group, each_weight = (
+        sparse.eye_array(len(names), format="csr"),
+        sparse.eye_array(n_weights, width),
+    )
+    ties = sparse.csr_array((0, width)) if links is None else links
+    # The group's worst gap is t − w with t, w ≥ 0, and p(t − w) = t − penalty · w at the optimum.
+    matrix = sparse.block_array(
+        [
+            [ties, None, None],
+            [-rows, each_group[owners], -each_group[owners]],
+            [None, -each_group, None],
+            [None, None, -each_group],
+            [each_weight, None, None],
+            [-each_weight, None, None],
+        ],
+        format="csr",
+    )
+    limits = np.zeros(matrix.shape[0])
+    limits[-2 * n_weights :] = 1
+    gain = np.concatenate([np.zeros(width), np.ones(len(names)), np.full(len(names), -penalty)])
+    x = maximise(LinearProgram(gain, matrix, limits, ties.shape[0]), "Fitting weights", progress)
+    objective = float(gain @ x)
+    if objective < NOISE:
+        return np.zeros(n_weights), 0.0
+    return without_noise(x[:n_weights]), objective * scale

@@ -1,0 +1,127 @@
+"""What every world offers: states laid out on a grid of cells, dynamics and a true reward."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from irl_engine.arrays import Bytes, ComparedByValue, Floats, Ints
+from irl_engine.errors import InputError
+from irl_engine.mdp import MDP
+from irl_engine.settings import Settings, setting
+
+Cell = tuple[int, int]
+"""(row, column), with row 0 on top."""
+
+
+class Tile(IntEnum):
+    """What a cell is. The values are the characters of the world file."""
+
+    FLOOR = ord(".")
+    WALL = ord("#")
+    START = ord("S")
+    TERMINAL = ord("T")
+
+
+class Action(NamedTuple):
+    name: str
+    down: int
+    right: int
+
+
+class Axis(NamedTuple):
+    """A continuous dimension, with its values at the outer edges of the cells."""
+
+    name: str
+    low: float
+    high: float
+
+
+MOVES = (Action("up", -1, 0), Action("right", 0, 1), Action("down", 1, 0), Action("left", 0, -1))
+STAY = Action("stay", 0, 0)
+
+
+def discount(default: float) -> Any:
+    help = "Discount: what a reward is worth one step earlier"
+    return setting(default, "Discount γ", help, below_high=True, step=0.01)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class World(ComparedByValue, Settings, ABC):
+    """Immutable. States are the non-wall cells in row-major order."""
+
+    name: str = ""
+    notes: str = ""
+    gamma: float = discount(0.9)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for key in ("name", "notes"):
+            if not isinstance(getattr(self, key), str):
+                raise InputError(f"{key} must be text")
+
+    @property
+    @abstractmethod
+    def tiles(self) -> Bytes:
+        """rows × columns of ``Tile``."""
+
+    @property
+    @abstractmethod
+    def actions(self) -> tuple[Action, ...]: ...
+
+    @abstractmethod
+    def mdp(self) -> MDP: ...
+
+    @abstractmethod
+    def state_rewards(self) -> Floats: ...
+
+    def dynamics_key(self) -> tuple[Any, ...]:
+        """Equal for two worlds only if their MDPs are."""
+        return (self,)
+
+    @property
+    def axes(self) -> tuple[Axis, Axis] | None:
+        """The horizontal and vertical axis, if the cells discretise a continuous space."""
+        return None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.tiles.shape[0], self.tiles.shape[1]
+
+    @cached_property
+    def n_states(self) -> int:
+        return int(np.count_nonzero(self.tiles != Tile.WALL))
+
+    @property
+    def cells(self) -> Ints:
+        """S×2: the cell of each state."""
+        return np.argwhere(self.tiles != Tile.WALL)
+
+    def states_at(self, cells: Any) -> Ints:
+        """The state of each (row, column), or −1 in a wall or outside the grid."""
+        rows, columns = np.asarray(cells, dtype=np.intp).reshape(-1, 2).T
+        height, width = self.shape
+        inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+        numbers = self.to_grid(np.arange(self.n_states), fill=-1)
+        return np.where(inside, numbers[rows * inside, columns * inside], -1)
+
+    def start_distribution(self) -> Floats:
+        tiles = self.from_grid(self.tiles)
+        options = (tiles == Tile.START, tiles != Tile.TERMINAL, tiles != Tile.WALL)
+        starts = next(option for option in options if option.any())
+        return starts / starts.sum()
+
+    def to_grid(self, by_state: NDArray[Any], fill: Any = np.nan) -> NDArray[Any]:
+        """Spread one value (or row of values) per state over the cells, ``fill`` in walls."""
+        if self.n_states == self.tiles.size:
+            return by_state.reshape(self.shape + by_state.shape[1:])
+        grid = np.full(self.shape + by_state.shape[1:], fill, np.result_type(by_state, fill))
+        grid[self.tiles != Tile.WALL] = by_state
+        return grid
+
+    def from_grid(self, by_cell: NDArray[Any]) -> NDArray[Any]:
+        return by_cell[self.tiles != Tile.WALL]

@@ -1,0 +1,161 @@
+"""The gridworld that users paint."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from irl_engine.arrays import Bytes, Floats, frozen
+from irl_engine.errors import InputError
+from irl_engine.mdp import MDP
+from irl_engine.settings import setting
+from irl_engine.worlds.base import MOVES, STAY, Action, Tile, World
+
+MAX_SIDE = 512
+MAX_REWARD = 1e12
+TILE_SYMBOLS = {chr(tile): tile for tile in Tile}
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if rows < 1 or columns < 1:
+        raise InputError("the grid has no cells")
+    if rows > MAX_SIDE or columns > MAX_SIDE:
+        raise InputError(f"the grid is {rows}×{columns}; the limit is {MAX_SIDE}×{MAX_SIDE}")
+
+
+@dataclass(frozen=True, eq=False)
+class GridWorld(World):
+    """``layout`` holds a ``Tile`` per cell and ``rewards`` the value painted there."""
+
+    layout: Bytes
+    rewards: Floats
+    slip: float = setting(0.3, "Slip", "Chance that an action is replaced by another", step=0.01)
+    slip_model: str = setting(
+        "uniform",
+        "Slips to",
+        "What replaces the action: any action, the intended one included, or a perpendicular move",
+        choices={"uniform": "Any action", "sideways": "Either side"},
+    )
+    step_reward: float = setting(
+        0.0,
+        "Step reward",
+        "Added to every cell that is not terminal",
+        low=-MAX_REWARD,
+        high=MAX_REWARD,
+        step=0.01,
+    )
+    stay_action: bool = setting(False, "May stay in place", "Adds a fifth action that stays put")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "layout", frozen(self.layout, np.uint8))
+        object.__setattr__(self, "rewards", frozen(self.rewards, float))
+        if self.layout.ndim != 2 or self.rewards.shape != self.layout.shape:
+            raise InputError("layout and rewards must be grids of the same shape")
+        check_shape(*self.shape)
+        if self.layout.tobytes().translate(None, bytes(Tile)):
+            raise InputError("the layout holds something that is not a Tile")
+        if self.n_states == 0:
+            raise InputError("the world has only walls: it needs at least one free cell")
+        for wrong, cause in (
+            (
+                ~(np.abs(self.rewards) <= MAX_REWARD),
+                f"is not a finite number within ±{MAX_REWARD:g}",
+            ),
+            ((self.rewards != 0) & (self.layout == Tile.WALL), "lies in a wall"),
+        ):
+            if wrong.any():
+                row, column = np.argwhere(wrong)[0]
+                value = self.rewards[row, column]
+                raise InputError(f"the reward {value:g} at ({row}, {column}) {cause}")
+
+    @classmethod
+    def blank(cls, rows: int, columns: int, **settings: Any) -> "GridWorld":
+        check_shape(rows, columns)
+        return cls(np.full((rows, columns), Tile.FLOOR), np.zeros((rows, columns)), **settings)
+
+    @classmethod
+    def from_rows(
+        cls, layout: Sequence[str], rewards: Iterable[Sequence[float]] = (), **settings: Any
+    ) -> "GridWorld":
+        """From rows of ``.#ST`` and (row, column, value) triples, as in the world file."""
+        lines = [(f"layout row {number}", row) for number, row in enumerate(layout)]
+        tiles = tiles_from_text(lines, TILE_SYMBOLS)
+        return cls(tiles, grid_from_triples(rewards, tiles.shape), **settings)
+
+    @property
+    def tiles(self) -> Bytes:
+        return self.layout
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return (*MOVES, STAY) if self.stay_action else MOVES
+
+    def dynamics_key(self) -> tuple[Any, ...]:
+        walls, terminals = self.layout == Tile.WALL, self.layout == Tile.TERMINAL
+        return walls, terminals, self.slip, self.slip_model, self.stay_action, self.gamma
+
+    def state_rewards(self) -> Floats:
+        return self.from_grid(self.rewards + self.step_reward * (self.layout != Tile.TERMINAL))
+
+    def mdp(self) -> MDP:
+        size, cells = self.n_states, self.cells
+        ongoing = self.from_grid(self.layout) != Tile.TERMINAL
+        here = np.flatnonzero(ongoing)[:, None]
+        beside = [self.states_at(cells[ongoing] + action[1:]) for action in self.actions]
+        arrivals = np.column_stack(beside)
+        arrivals = np.where(arrivals < 0, here, arrivals).astype(np.int32).ravel()
+        row_starts = np.append(0, np.cumsum(ongoing) * len(self.actions)).astype(np.int32)
+        matrices = [
+            sparse.csr_array((np.tile(chances, len(here)), arrivals, row_starts), (size, size))
+            for chances in self._slip_table()
+        ]
+        return MDP(matrices, self.gamma, coordinates=cells)
+
+    def _slip_table(self) -> Floats:
+        """A×A: the chance that each intended action turns into each actual one."""
+        intended = np.eye(len(self.actions))
+        slipped = np.full_like(intended, 1 / len(intended))
+        if self.slip_model == "sideways":
+            slipped = intended.copy()
+            slipped[:4, :4] = (np.roll(np.eye(4), 1, axis=1) + np.roll(np.eye(4), -1, axis=1)) / 2
+        return (1 - self.slip) * intended + self.slip * slipped
+
+
+def tiles_from_text(lines: Sequence[tuple[str, str]], symbols: dict[str, Tile]) -> Bytes:
+    """Tiles from (where, text) rows of one character per cell, in either letter case."""
+    check_shape(len(lines), len(lines[0][1]) if lines else 0)
+    width = len(lines[0][1])
+    table = {ord(case): tile for key, tile in symbols.items() for case in (key, key.lower())}
+    known = set(map(chr, table))
+    for where, text in lines:
+        if not known.issuperset(text):
+            stranger = next(symbol for symbol in text if symbol not in known)
+            raise InputError(f"{where}: {stranger!r} is not a cell; use {' '.join(symbols)}")
+        if len(text) != width:
+            raise InputError(f"{where} has {len(text)} cells, but {lines[0][0]} has {width}")
+    codes = "".join(text for _, text in lines).translate(table).encode()
+    return np.frombuffer(codes, np.uint8).reshape(len(lines), width)
+
+
+def grid_from_triples(triples: Iterable[Sequence[float]], shape: tuple[int, ...]) -> Floats:
+    values: dict[tuple[int, int], float] = {}
+    for triple in triples:
+        try:
+            row, column, value = triple
+            cell, value = (int(row), int(column)), value + 0.0
+            if cell != (row, column):
+                raise ValueError
+        except (TypeError, ValueError, OverflowError):
+            raise InputError(f"a reward must be [row, column, value], not {triple!r:.60}") from None
+        if not (0 <= row < shape[0] and 0 <= column < shape[1]):
+            raise InputError(f"the reward at {cell} is outside the {shape[0]}×{shape[1]} grid")
+        if cell in values and values[cell] != value:
+            raise InputError(f"cell {cell} has two rewards, {values[cell]:g} and {value:g}")
+        values[cell] = value
+    grid = np.zeros(shape)
+    if values:
+        grid[tuple(np.array(list(values)).T)] = list(values.values())
+    return grid
