@@ -14,6 +14,7 @@ from irl_engine.errors import InputError
 
 ROW_SUM_TOLERANCE = 1e-6
 """A row this close to 1 is meant to be 1. Single-precision input misses by about 1e-7."""
+_MAX_VALUE = 1e300
 
 
 class MDP:
@@ -56,6 +57,17 @@ class MDP:
         """The states in which every action ends the episode."""
         return np.all(self.ending == 1, axis=0)
 
+    @cached_property
+    def predecessors(self) -> Sparse:
+        """S×S: row s' holds each state's chance of moving to s' by a random action."""
+        first, *others = self.transitions
+        return sum(others, first).T.tocsr() / self.n_actions
+
+    @cached_property
+    def most_successors(self) -> int:
+        """The largest number of states that one action can lead to."""
+        return int(np.diff(self.stacked.indptr).max())
+
     def expected(self, values: Floats) -> Floats:
         """A×S: the mean of ``values`` over the next state."""
         return (self.stacked @ values).reshape(self.n_actions, self.n_states)
@@ -87,6 +99,8 @@ class MDP:
             )
         if (bad := np.flatnonzero(~np.isfinite(values))).size:
             raise InputError(f"the reward of state {bad[0]} is {values[bad[0]]}, not finite")
+        if (largest := np.abs(values).max()) > _MAX_VALUE * (1 - self.gamma):
+            raise InputError(f"a reward of size {largest:g} is too large: values would overflow")
         return values
 
     def _checked_ending(self) -> Floats:
