@@ -1,20 +1,36 @@
-"""The most plausible reward for a world that a person painted."""
+"""The most plausible reward for a world that a person painted.
+
+The prior says that a reward is a few patches, cells or rectangles, of comparable value. The
+likelihood is 1 where the expert is optimal and 0 elsewhere. The answer is the posterior mean:
+the rewards that explain the expert form a cone, so their mean explains it too, and lies in the
+middle of what is possible where a linear program picks a corner.
+
+``sparse_search`` finds the sets of patches that matter, ``sparse_posterior`` averages over them
+and their amplitudes, and ``sparse_repair`` mends whatever they leave unexplained.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from irl_engine.arrays import Floats
 from irl_engine.errors import InputError
 from irl_engine.experts.evidence import Evidence
 from irl_engine.margins import Margins, action_mask
 from irl_engine.mdp import MDP
 from irl_engine.memo import Memo
-from irl_engine.methods.base import NOISE, NOTHING_TO_RECOVER, Fit, Method
-from irl_engine.methods.sparse_repair import repair
-from irl_engine.progress import Progress, silent
+from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit, Method
+from irl_engine.methods.sparse_conditions import Conditions
+from irl_engine.methods.sparse_posterior import posterior
+from irl_engine.methods.sparse_repair import repaired
+from irl_engine.methods.sparse_search import Painting, Search
+from irl_engine.progress import Progress, Step, silent
 
-MAX_STATES = 64 * 64
+MAX_STATES = 100 * 100
+_PAINTINGS_AVERAGED = 24
+_NEVER_STRICT = "There is nothing to recover: no reward makes the expert's actions strictly best."
+_SOME_TIES = "In some cells the expert's action is only as good as another, not strictly best."
 
 
 @dataclass(frozen=True)
@@ -46,8 +62,40 @@ def sparse_irl(mdp: MDP, expert: ArrayLike, *, seed: int = 0, progress: Progress
     seen = chosen.any(axis=1) | mdp.terminal
     if obstacle := Sparse().obstacle(mdp.n_states, bool(seen.all())):
         raise InputError(obstacle)
-    margins, zeros = Margins.of(mdp, chosen), np.zeros(mdp.n_states)
-    reward = repair(margins, zeros, 1, progress) if margins.rival_states.size else zeros
-    if np.abs(reward).max() < NOISE:
-        return Fit(zeros, message=NOTHING_TO_RECOVER, uncertainty=zeros)
-    return Fit(reward / np.abs(reward).max(), uncertainty=zeros)
+    margins = Margins.of(mdp, chosen)
+    if not margins.rival_states.size:
+        return _nothing(mdp, NOTHING_TO_RECOVER)
+    if mdp.gamma == 0:
+        return _nothing(mdp, _NEVER_STRICT)
+    conditions, rng = Conditions(mdp, margins), np.random.default_rng(seed)
+    paintings = _search(conditions, rng, progress)
+    mean, deviation = posterior(
+        conditions, paintings, rng, lambda done: progress(Step("Averaging", done))
+    )
+    reward, ties_left = repaired(mean, margins, conditions.solver, progress)
+    if ties_left == len(margins.rival_states):
+        return _nothing(mdp, _NEVER_STRICT)
+    # No sample vouches for a repair, so all of it counts as doubt.
+    uncertainty = np.hypot(deviation, reward - mean) / np.abs(reward).max()
+    return Fit(
+        _unit(reward),
+        message=_SOME_TIES if ties_left else "",
+        uncertainty=np.minimum(uncertainty, 1),
+    )
+
+
+def _search(conditions: Conditions, rng: np.random.Generator, progress: Progress) -> list[Painting]:
+    search = Search(conditions, rng, lambda done: progress(Step("Searching", done)))
+    for painting in search.improvements():
+        sketch = painting.amplitudes @ conditions.canvas.rewards(painting.patches)
+        if sketch.any():
+            progress(Step("Searching", search.done, preview=Fit(_unit(sketch))))
+    return search.cheapest(_PAINTINGS_AVERAGED)
+
+
+def _unit(reward: Floats) -> Floats:
+    return reward / np.abs(reward).max()
+
+
+def _nothing(mdp: MDP, message: str) -> Fit:
+    return Fit(np.zeros(mdp.n_states), message=message, uncertainty=np.zeros(mdp.n_states))

@@ -9,15 +9,39 @@ import numpy as np
 from scipy import sparse
 
 from irl_engine.arrays import Floats
-from irl_engine.lp import LinearProgram, maximise
+from irl_engine.errors import SolverError
+from irl_engine.lp import FEASIBILITY, LinearProgram, maximise
 from irl_engine.margins import Margins
+from irl_engine.mdp import PolicySolver
 from irl_engine.progress import Progress
 
 _SHORTFALL_PRICE = 100.0
+_CLEAR = 1e-6
+_EXACT = 1e-9
+_FLOOR = 2e-5
 
 
-def repair(margins: Margins, values: Floats, floor: float, progress: Progress) -> Floats:
-    """ΔR, for a reward under which the expert has these ``values``."""
+def repaired(
+    reward: Floats, margins: Margins, solver: PolicySolver, progress: Progress
+) -> tuple[Floats, int]:
+    """The reward, changed only if it must be, and the number of rivals that still tie."""
+    values = solver.values(reward)
+    around = abs(margins.rivals) @ np.abs(values)
+    if (margins.rivals @ values > _CLEAR * around).all() and (
+        np.abs(margins.ties @ values) <= _EXACT * (abs(margins.ties) @ np.abs(values))
+    ).all():
+        return reward, 0
+    unit = max(np.abs(values).max(), 1)
+    reward = reward + unit * _least_change(margins, values / unit, progress)
+    values = solver.values(reward) / unit
+    gaps = margins.rivals @ values
+    if max(-gaps.min(), np.abs(margins.ties @ values).max(initial=0)) > FEASIBILITY:
+        raise SolverError("the recovered reward does not make the expert optimal")
+    return reward, int(np.sum(gaps <= FEASIBILITY))
+
+
+def _least_change(margins: Margins, values: Floats, progress: Progress) -> Floats:
+    """ΔR, for a reward with these ``values``."""
     n_rivals, n_states = margins.rivals.shape
     each_state, each_rival = sparse.eye_array(n_states), sparse.eye_array(n_rivals)
     rows = sparse.block_array(
@@ -34,8 +58,8 @@ def repair(margins: Margins, values: Floats, floor: float, progress: Progress) -
     limits = np.concatenate(
         [
             -(margins.ties @ values),
-            margins.rivals @ values - floor,
-            np.full(n_rivals, floor),
+            margins.rivals @ values - _FLOOR,
+            np.full(n_rivals, _FLOOR),
             np.zeros(n_rivals + 2 * n_states),
         ]
     )
