@@ -1,3 +1,43 @@
-"""Inverse reinforcement learning on sparse MDPs."""
+"""Inverse reinforcement learning on sparse MDPs.
+
+>>> import irl_engine as irl
+>>> world = irl.load_world("paper-5x5")
+>>> plan = irl.value_iteration(world.mdp(), world.state_rewards())
+>>> fit = irl.linear_irl(world.mdp(), plan.optimal_actions)
+"""
+
+from irl_engine.analysis.comparison import compare_methods
+from irl_engine.analysis.lambda_path import lambda_path
+from irl_engine.analysis.leeway import idle_cells, reward_range
+from irl_engine.editing.generators import Generator
+from irl_engine.errors import Cancelled, InputError, IRLError, SolverError
+from irl_engine.experiment import Experiment
+from irl_engine.experts.demonstrations import Demonstration, to_trajectories
+from irl_engine.experts.estimation import estimate_by_sampling, estimate_from_trajectories
+from irl_engine.experts.observation import Sampling
+from irl_engine.experts.trajectories import Trajectories, sample_trajectories
+from irl_engine.formats.demonstration_table import load_demonstrations, save_demonstrations
+from irl_engine.formats.loading import load_experiment, load_world, save_experiment, save_world
+from irl_engine.formats.numbers import export_numbers, transitions_with_sink
+from irl_engine.formats.toy_text import mdp_from_gymnasium
+from irl_engine.mdp import MDP
+from irl_engine.memo import Memo
+from irl_engine.methods.base import Fit
+from irl_engine.methods.basis import basis_irl
+from irl_engine.methods.features import basis_features
+from irl_engine.methods.linear import critical_lambda, linear_irl
+from irl_engine.methods.maxent import maxent_irl
+from irl_engine.methods.sparse import sparse_irl
+from irl_engine.methods.trajectory import trajectory_irl
+from irl_engine.observing import sample_demonstrations, with_demonstrations
+from irl_engine.outcome import Outcome
+from irl_engine.planning import Plan, value_iteration
+from irl_engine.progress import Step
+from irl_engine.running import keep_reward, run
+from irl_engine.scores import Scores, score
+from irl_engine.worlds.continuous import MountainCar, UnitSquare
+from irl_engine.worlds.grid import GridWorld
 
 __version__ = "1.0.0"
+
+__all__ = ["MDP", "Cancelled", "Demonstration", "Experiment", "Fit", "Generator", "GridWorld", "IRLError", "InputError", "Memo", "MountainCar", "Outcome", "Plan", "Sampling", "Scores", "SolverError", "Step", "Trajectories", "UnitSquare", "basis_features", "basis_irl", "compare_methods", "critical_lambda", "estimate_by_sampling", "estimate_from_trajectories", "export_numbers", "idle_cells", "keep_reward", "lambda_path", "linear_irl", "load_demonstrations", "load_experiment", "load_world", "maxent_irl", "mdp_from_gymnasium", "reward_range", "run", "sample_demonstrations", "sample_trajectories", "save_demonstrations", "save_experiment", "save_world", "score", "sparse_irl", "to_trajectories", "trajectory_irl", "transitions_with_sink", "value_iteration", "with_demonstrations"]

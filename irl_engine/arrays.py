@@ -35,7 +35,7 @@ def same(first: Any, second: Any) -> bool:
 class ComparedByValue:
     """For dataclasses with array fields, declared with ``eq=False``."""
 
-    def __eq__(self: Any, other: object) -> bool:
+    def __eq__(self: Any, other: Any) -> bool:
         return type(self) is type(other) and all(
             same(getattr(self, field.name), getattr(other, field.name)) for field in fields(self)
         )

@@ -20,3 +20,8 @@ Progress = Callable[[Step], None]
 
 def silent(step: Step) -> None:
     """The default callback: report nowhere and never cancel."""
+
+
+def relabelled(progress: Progress, step: Step) -> Progress:
+    """For inner work: it can still be cancelled, but reports as the outer ``step``."""
+    return lambda inner: progress(step)

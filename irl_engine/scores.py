@@ -25,6 +25,24 @@ class Scores:
     explained: float | None = None
     """Chance that the recovered policy repeats an observed decision. Needs no true reward."""
 
+    def readable(self) -> dict[str, str]:
+        """Each score's label, and its value as text."""
+        # Rounding down keeps one wrong cell in thousands from reading as 100%.
+        agreement, explained = (
+            None if share is None else np.floor(share * 1000 + 1e-9) / 1000
+            for share in (self.agreement, self.explained)
+        )
+        texts = {
+            "Correlation": (self.correlation, ".3f"),
+            "Agreement": (agreement, ".1%"),
+            "Return lost": (self.return_lost, ".3g"),
+            "Explained": (explained, ".1%"),
+        }
+        return {
+            label: "–" if value is None else format(value, style)
+            for label, (value, style) in texts.items()
+        }
+
 
 def score(
     mdp: MDP, true_reward: ArrayLike, recovered_reward: ArrayLike, start: ArrayLike | None = None

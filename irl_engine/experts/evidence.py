@@ -8,6 +8,7 @@ import numpy as np
 from irl_engine.arrays import Bools, ComparedByValue, Floats
 from irl_engine.experts.trajectories import Trajectories
 from irl_engine.mdp import MDP
+from irl_engine.scores import state_visits
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,3 +34,14 @@ class Evidence(ComparedByValue):
         if self.as_sets:
             return seen
         return seen & (self.counts.argmax(axis=1)[:, None] == np.arange(self.mdp.n_actions))
+
+    @property
+    def shows_preference(self) -> bool:
+        """Somewhere, one action was seen more than another."""
+        return bool(np.ptp(self.counts, axis=1).any())
+
+    def visits(self, mdp: MDP) -> Floats:
+        """The expert's discounted visits: as demonstrated, or else as expected in ``mdp``."""
+        if self.trajectories is not None:
+            return self.trajectories.visits(mdp).astype(float)
+        return state_visits(mdp, self.counts, self.start)

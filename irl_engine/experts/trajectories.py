@@ -45,6 +45,10 @@ class Trajectories(ComparedByValue):
         following[np.cumsum(self.lengths) - 1] = ENDED
         return following
 
+    def check(self, mdp: MDP) -> None:
+        if not np.isin(self.states, np.arange(mdp.n_states)).all():
+            raise InputError(f"trajectories must stay within states 0 to {mdp.n_states - 1}")
+
     def visits(self, mdp: MDP) -> Floats:
         """Discounted visits to each state, per episode."""
         return np.bincount(self.states, mdp.gamma**self.steps, mdp.n_states) / max(len(self), 1)
@@ -103,7 +107,7 @@ class Simulator:
         thresholds = np.cumsum(policy, axis=1)[:, :-1]
         episodes, states = np.arange(len(starts)), starts
         truncated = np.zeros(len(starts), dtype=bool)
-        visited = []
+        visited: list[tuple[Ints, Ints, Ints]] = []
         while episodes.size:
             progress(Step("Simulating"))
             actions = (rng.random((len(states), 1)) >= thresholds[states]).sum(axis=1)

@@ -10,22 +10,21 @@ from irl_engine.arrays import Floats, Sparse
 from irl_engine.errors import InputError
 from irl_engine.mdp import MDP
 from irl_engine.methods.base import Method
-from irl_engine.settings import setting
+from irl_engine.settings import Settings, setting
 
 MAX_DENSE_ENTRIES = 40_000_000
 
 
-def _spread(settings: "BasisMethod") -> bool:
+def _spread(settings: "BasisSettings") -> bool:
     return settings.basis != "cells"
 
 
-def _gaussian(settings: "BasisMethod") -> bool:
+def _gaussian(settings: "BasisSettings") -> bool:
     return settings.basis == "gaussians"
 
 
 @dataclass(frozen=True)
-class BasisMethod(Method):
-    """The settings shared by the methods that fit weights to a basis."""
+class BasisSettings(Settings):
 
     basis: str = setting(
         "gaussians",
@@ -45,15 +44,6 @@ class BasisMethod(Method):
     overhang: int = setting(
         0, "Overhang", "Further Gaussians beyond each edge", high=8, applies=_gaussian
     )
-
-    def obstacle(self, n_states: int, exact: bool) -> str | None:
-        count = (self.across + 2 * self.overhang) * (self.down + 2 * self.overhang)
-        if self.basis == "gaussians" and count * n_states > MAX_DENSE_ENTRIES:
-            return (
-                f"{count:,} Gaussians are too many for {n_states:,} states. "
-                f"Use at most {MAX_DENSE_ENTRIES // n_states:,}, or tiles."
-            )
-        return None
 
     def features(self, mdp: MDP) -> Floats | Sparse:
         """S×d. The functions are in row-major order of ``lattice``."""
@@ -91,6 +81,25 @@ class BasisMethod(Method):
             return np.eye(count)[np.minimum((share * count).astype(int), count - 1)]
         centres = np.arange(-self.overhang, count + self.overhang)
         return np.exp(-0.5 * ((share[:, None] * (count - 1) - centres) / self.width) ** 2)
+
+
+@dataclass(frozen=True)
+class BasisMethod(BasisSettings, Method):
+    """A method that fits weights to a basis."""
+
+    def obstacle(self, n_states: int, exact: bool) -> str | None:
+        count = (self.across + 2 * self.overhang) * (self.down + 2 * self.overhang)
+        if self.basis == "gaussians" and count * n_states > MAX_DENSE_ENTRIES:
+            return (
+                f"{count:,} Gaussians are too many for {n_states:,} states. "
+                f"Use at most {MAX_DENSE_ENTRIES // n_states:,}, or tiles."
+            )
+        return None
+
+
+def basis_features(mdp: MDP, basis: str = "gaussians", **settings: Any) -> Floats | Sparse:
+    """S×d ``gaussians``, ``tiles`` or ``cells``. ``settings``: across, down, width, overhang."""
+    return BasisSettings(basis, **settings).features(mdp)
 
 
 def checked_features(mdp: MDP, features: Any) -> Floats | Sparse:

@@ -105,8 +105,8 @@ class GridWorld(World):
         ongoing = self.from_grid(self.layout) != Tile.TERMINAL
         here = np.flatnonzero(ongoing)[:, None]
         beside = [self.states_at(cells[ongoing] + action[1:]) for action in self.actions]
-        arrivals = np.column_stack(beside)
-        arrivals = np.where(arrivals < 0, here, arrivals).astype(np.int32).ravel()
+        targets = np.column_stack(beside)
+        arrivals = np.where(targets < 0, here, targets).astype(np.int32).ravel()
         row_starts = np.append(0, np.cumsum(ongoing) * len(self.actions)).astype(np.int32)
         matrices = [
             sparse.csr_array((np.tile(chances, len(here)), arrivals, row_starts), (size, size))

@@ -1,0 +1,1 @@
+"""Questions about a solved experiment. Each takes it, a memo and a progress callback."""

@@ -1,0 +1,99 @@
+"""Algorithm 1's linear program, taken apart for one world."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from irl_engine.arrays import Floats
+from irl_engine.experiment import Experiment
+from irl_engine.mdp import PolicySolver
+from irl_engine.memo import Memo
+from irl_engine.methods.base import NOISE
+from irl_engine.methods.linear import Linear
+from irl_engine.methods.margin_program import SOFT_PENALTY
+from irl_engine.progress import Progress, silent
+from irl_engine.running import run
+from irl_engine.worlds.base import Cell
+
+_LISTED = 12
+
+
+@dataclass(frozen=True)
+class Constraint:
+    """One margin, written out as Σ weight · V(cell)."""
+
+    cell: Cell
+    expert_action: str
+    rival_action: str
+    terms: tuple[tuple[float, Cell, float], ...]
+    """(weight, cell, its value)"""
+    margin: float
+
+
+@dataclass(frozen=True)
+class Anatomy:
+    states: int
+    contested_states: int
+    rivals: int
+    ties: int
+    soft: bool
+    lam: float
+    critical_lambda: float
+    r_max: float
+    margin_sum: float
+    reward_norm: float
+    nonzero_cells: int
+    cells_at_bound: int
+    binding_count: int
+    """The margins that are zero, or with soft constraints zero or less."""
+    binding: tuple[Constraint, ...]
+    """The first few of them."""
+    widest: Constraint | None
+
+
+def dissect(
+    experiment: Experiment, memo: Memo | None = None, progress: Progress = silent
+) -> Anatomy:
+    memo = memo or Memo()
+    linear = replace(experiment, kept_reward=None).with_settings(method=Linear.name)
+    outcome, method, world = run(linear, memo, progress), linear.method, linear.world
+    assert isinstance(method, Linear)
+    program, reward = method.program(outcome.evidence, memo), outcome.fit.reward
+    margins, cells = program.margins, world.cells
+    values = PolicySolver(margins.bellman).values(reward)
+    gaps = margins.rivals @ values
+    least: Floats = margins.least(values) if gaps.size else gaps
+    # Far from any reward a margin is tiny without being zero, so compare it with its own terms.
+    binding = np.flatnonzero(gaps <= 10 * NOISE * (abs(margins.rivals) @ np.abs(values)))
+
+    def cell(state: int) -> Cell:
+        return int(cells[state, 0]), int(cells[state, 1])
+
+    def constraint(index: int) -> Constraint:
+        state, row = margins.rival_states[index], margins.rivals[[index]]
+        pairs = sorted(zip(row.data.tolist(), row.indices.tolist(), strict=True), reverse=True)
+        return Constraint(
+            cell(state),
+            world.actions[outcome.evidence.choices[state].argmax()].name,
+            world.actions[margins.rival_actions[index]].name,
+            tuple((weight, cell(other), float(values[other])) for weight, other in pairs),
+            float(gaps[index]),
+        )
+
+    return Anatomy(
+        states=len(reward),
+        contested_states=len(least),
+        rivals=len(gaps),
+        ties=0 if program.soft else margins.ties.shape[0],
+        soft=program.soft,
+        lam=outcome.fit.lam or 0.0,
+        critical_lambda=outcome.fit.critical_lambda or 0.0,
+        r_max=method.r_max,
+        margin_sum=float(np.minimum(least, SOFT_PENALTY * least).sum()),
+        reward_norm=float(np.abs(reward).sum()),
+        nonzero_cells=int(np.count_nonzero(reward)),
+        cells_at_bound=int((np.abs(reward) > (1 - 10 * NOISE) * method.r_max).sum()),
+        binding_count=len(binding),
+        binding=tuple(map(constraint, binding[:_LISTED])),
+        widest=constraint(int(gaps.argmax())) if gaps.size else None,
+    )

@@ -1,0 +1,40 @@
+"""Every method on one world."""
+
+from dataclasses import dataclass, replace
+
+from irl_engine.arrays import Floats
+from irl_engine.errors import IRLError
+from irl_engine.experiment import Experiment
+from irl_engine.memo import Memo
+from irl_engine.methods import METHODS
+from irl_engine.progress import Progress, Step, relabelled, silent
+from irl_engine.running import run
+from irl_engine.scores import Scores
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One method's result, or the reason why there is none."""
+
+    method: str
+    reward: Floats | None = None
+    scores: Scores | None = None
+    seconds: float | None = None
+    reason: str = ""
+
+
+def compare_methods(
+    experiment: Experiment, memo: Memo | None = None, progress: Progress = silent
+) -> tuple[Entry, ...]:
+    """Each method runs with the experiment's settings for it, and from scratch, to time it."""
+    entries: tuple[Entry, ...] = ()
+    for name, method in METHODS.items():
+        step = Step(method.title, len(entries) / len(METHODS))
+        progress(replace(step, preview=entries))
+        variant = replace(experiment, kept_reward=None).with_settings(method=name)
+        try:
+            outcome = run(variant, progress=relabelled(progress, step))
+            entries += (Entry(name, outcome.fit.reward, outcome.scores, outcome.seconds),)
+        except IRLError as error:
+            entries += (Entry(name, reason=str(error)),)
+    return entries

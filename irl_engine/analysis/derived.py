@@ -1,0 +1,28 @@
+"""Quantities that maps and the inspector show, derived from an outcome."""
+
+import numpy as np
+
+from irl_engine.arrays import Floats
+from irl_engine.outcome import Forward, Outcome
+from irl_engine.planning import Plan
+
+
+def expert_margins(forward: Forward, plan: Plan, states: slice = slice(None)) -> Floats:
+    """By how much the expert's best action beats the best other one under ``plan``'s values.
+
+    NaN where the expert was not seen, or has no other action.
+    """
+    chosen, advantages = forward.evidence.choices[states], plan.advantages[states]
+    contested = chosen.any(axis=1) & ~chosen.all(axis=1) & ~forward.mdp.terminal[states]
+    own = np.where(chosen, advantages, -np.inf).max(axis=1)
+    rival = np.where(chosen, -np.inf, advantages).max(axis=1)
+    return np.where(contested, own - rival, np.nan) / (forward.mdp.gamma or 1)
+
+
+def reward_difference(outcome: Outcome) -> Floats:
+    """Recovered minus true, each scaled to a largest size of 1."""
+    recovered, true = (
+        reward / (np.abs(reward).max() or 1) for reward in (outcome.fit.reward, outcome.reward)
+    )
+    # Rounding keeps a perfect recovery from showing its last digits as a picture.
+    return np.round(recovered - true, 6)

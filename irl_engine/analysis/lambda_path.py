@@ -1,0 +1,48 @@
+"""Algorithm 1's scores and sparsity as λ goes from 0 to beyond λ₀."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from irl_engine.experiment import Experiment
+from irl_engine.memo import Memo
+from irl_engine.methods.linear import Linear
+from irl_engine.progress import Progress, Step, relabelled, silent
+from irl_engine.running import judge, run_forward
+from irl_engine.scores import Scores
+
+_SHARES = (1.15, 1.0, 0.995, 0.98, *np.linspace(0.95, 0, 20))
+
+
+@dataclass(frozen=True)
+class PathPoint:
+    lam: float
+    scores: Scores
+    nonzero_cells: int
+
+
+@dataclass(frozen=True)
+class LambdaPath:
+    critical_lambda: float
+    points: tuple[PathPoint, ...] = ()
+    """In rising order of λ."""
+
+
+def lambda_path(
+    experiment: Experiment, memo: Memo | None = None, progress: Progress = silent
+) -> LambdaPath:
+    memo = memo or Memo()
+    forward = run_forward(experiment, memo, progress)
+    method = experiment.with_settings(method=Linear.name).method
+    assert isinstance(method, Linear)
+    program = method.program(forward.evidence, memo)
+    path = LambdaPath(program.critical_lambda(progress))
+    for done, share in enumerate(_SHARES if path.critical_lambda else ()):
+        step = Step("Following λ", done / len(_SHARES))
+        progress(replace(step, preview=path))
+        inner, lam = relabelled(progress, step), float(share * path.critical_lambda)
+        fit = replace(method, lam=lam).fit(program, inner)
+        scores = judge(forward, fit, 0, Memo(), inner).scores
+        point = PathPoint(lam, scores, int(np.count_nonzero(fit.reward)))
+        path = replace(path, points=(point, *path.points))
+    return path

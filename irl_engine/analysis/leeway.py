@@ -1,0 +1,89 @@
+"""How far one cell's reward can move, the others fixed, while the expert stays optimal.
+
+Changing R(s) by δ changes each margin by δ times its response to that cell, so the range is the
+intersection of one half-line per margin. A tie has to stay a tie, which pins any cell it feels.
+"""
+
+import numpy as np
+
+from irl_engine.arrays import Bools, Floats, Ints
+from irl_engine.editing.canvas import Canvas
+from irl_engine.experiment import Experiment
+from irl_engine.margins import Margins
+from irl_engine.mdp import MDP, PolicySolver
+from irl_engine.memo import Memo
+from irl_engine.planning import TIE_TOLERANCE, Plan
+from irl_engine.progress import Progress, Step, silent
+from irl_engine.running import run_forward
+from irl_engine.worlds.base import Cell
+from irl_engine.worlds.grid import GridWorld
+
+MAX_IDLE_WORK = 20_000_000
+"""Painted cells × states, beyond which idle cells are not looked for."""
+
+
+class Leeway:
+    def __init__(self, mdp: MDP, plan: Plan) -> None:
+        self._mdp = mdp
+        self._margins = margins = Margins.of(mdp, plan.optimal_actions)
+        self._solver = PolicySolver(margins.bellman)
+        # With γ = 0 there are no rivals, and so nothing to divide.
+        self._slack = -plan.advantages[margins.rival_states, margins.rival_actions] / mdp.gamma
+
+    def changes(self, states: Ints) -> tuple[Floats, Floats]:
+        """The least and the greatest change to each state's reward."""
+        units = np.zeros((self._mdp.n_states, len(states)))
+        units[states, np.arange(len(states))] = 1
+        values = self._solver.values(units)
+        rivals, ties = self._margins.rivals, self._margins.ties
+        response = rivals @ values
+        felt = np.abs(response) > TIE_TOLERANCE * (abs(rivals) @ values)
+        with np.errstate(over="ignore"):
+            limits = -self._slack[:, None] / np.where(felt, response, 1)
+        least = limits.max(axis=0, where=felt & (response > 0), initial=-np.inf)
+        greatest = limits.min(axis=0, where=felt & (response < 0), initial=np.inf)
+        pinned = (np.abs(ties @ values) > TIE_TOLERANCE * (abs(ties) @ values)).any(axis=0)
+        return np.where(pinned, 0, least), np.where(pinned, 0, greatest)
+
+
+def reward_range(
+    experiment: Experiment, cell: Cell, memo: Memo | None = None, progress: Progress = silent
+) -> tuple[float, float] | None:
+    """The true rewards of ``cell`` that keep every optimal action optimal. None in a wall."""
+    (state,) = experiment.world.states_at(cell)
+    if state < 0:
+        return None
+    least, greatest = _leeway(experiment, memo or Memo(), progress).changes(np.array([state]))
+    reward = experiment.world.state_rewards()[state]
+    return float(reward + least[0]), float(reward + greatest[0])
+
+
+def idle_cells(
+    experiment: Experiment, memo: Memo | None = None, progress: Progress = silent
+) -> Bools | None:
+    """Per cell: its painted reward could be erased without changing any optimal action.
+
+    None where there are too many painted cells to try.
+    """
+    world = experiment.world
+    if not isinstance(world, GridWorld):
+        return None
+    painted = world.from_grid(Canvas.of(experiment).rewards)
+    states = np.flatnonzero(painted)
+    if len(states) * world.n_states > MAX_IDLE_WORK:
+        return None
+    idle = np.zeros(world.n_states, dtype=bool)
+    leeway = _leeway(experiment, memo or Memo(), progress)
+    for first in range(0, len(states), 8):
+        progress(Step("Trying each painted cell", first / len(states)))
+        block = states[first : first + 8]
+        least, greatest = leeway.changes(block)
+        # At the very end of the range a rival draws level, and that is a difference.
+        erasing = -painted[block] * (1 + 1e-6)
+        idle[block] = (least < erasing) & (erasing < greatest)
+    return world.to_grid(idle, False)
+
+
+def _leeway(experiment: Experiment, memo: Memo, progress: Progress) -> Leeway:
+    forward = run_forward(experiment, memo, progress)
+    return memo.recall("leeway", (forward.plan,), lambda: Leeway(forward.mdp, forward.plan))

@@ -1,0 +1,28 @@
+"""Run every method on a world."""
+
+import argparse
+
+from irl_engine.analysis.comparison import compare_methods
+from irl_engine.cli.options import WORLD_HELP, add_experiment_flags, experiment_from
+from irl_engine.cli.output import print_table, progress_bar
+from irl_engine.methods import METHODS
+from irl_engine.scores import Scores
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("world", help=WORLD_HELP)
+    add_experiment_flags(parser)
+
+
+def execute(options: argparse.Namespace) -> None:
+    with progress_bar() as progress:
+        entries = compare_methods(experiment_from(options), progress=progress)
+    rows = [
+        (METHODS[entry.method].title, *entry.scores.readable().values(), f"{entry.seconds:.2f}")
+        for entry in entries
+        if entry.scores
+    ]
+    print_table([("Method", *Scores().readable(), "Seconds"), *rows])
+    for entry in entries:
+        if entry.reason:
+            print(f"\n{METHODS[entry.method].title} was left out. {entry.reason}")

@@ -1,0 +1,47 @@
+"""Inverse reinforcement learning on gridworlds, from the command line."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Sequence
+
+from irl_engine import __version__
+from irl_engine.cli import compare, examples, generate, reproduce, solve, sweep
+from irl_engine.errors import IRLError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="irl-engine", description=__doc__)
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    for command in (solve, compare, sweep, generate, examples, reproduce):
+        name = command.__name__.rpartition(".")[2]
+        own = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
+        own.set_defaults(execute=command.execute)
+        command.add_arguments(own)
+
+    def execute() -> None:
+        options = parser.parse_args(arguments)
+        options.execute(options)
+
+    return exit_code(parser.prog, execute)
+
+
+def exit_code(program: str, work: Callable[[], None]) -> int:
+    """Do the work, and turn an expected failure into one line on standard error."""
+    # Windows writes redirected output in a code page that has no λ.
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        work()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (IRLError, OSError) as error:
+        print(f"{program}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print(f"{program}: interrupted", file=sys.stderr)
+        return 130
+    return 0

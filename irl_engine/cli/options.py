@@ -1,0 +1,67 @@
+"""Flags made from settings, and the experiment that they describe."""
+
+import argparse
+from collections.abc import Mapping
+from typing import Any
+
+from irl_engine.configuring import ALL_SETTINGS, SETTING_GROUPS, configure
+from irl_engine.errors import InputError
+from irl_engine.experiment import Experiment
+from irl_engine.formats.demonstration_table import load_demonstrations
+from irl_engine.formats.loading import load_experiment
+from irl_engine.observing import with_demonstrations
+from irl_engine.settings import Spec
+
+WORLD_HELP = "a .json, .txt, .map or .csv file, or an example's name"
+_ALIASES = {"lam": ["--lambda"]}
+
+
+def add_flags(parser: Any, specs: Mapping[str, Spec], several: bool = False) -> None:
+    for name, spec in specs.items():
+        switch = isinstance(spec.default, bool)
+
+        def parse(text: str, name: str = name, spec: Spec = spec) -> Any:
+            try:
+                # In a list, "1,5" is far more likely two values than one and a half.
+                if several and "," in text:
+                    raise InputError("separate values with spaces, and write decimals with a point")
+                return spec.parsed(name, text)
+            except InputError as error:
+                raise argparse.ArgumentTypeError(str(error)) from None
+
+        parser.add_argument(
+            "--" + name.replace("_", "-"),
+            *_ALIASES.get(name, []),
+            dest=name,
+            type=parse,
+            nargs="+" if several else "?" if switch else None,
+            const=True if switch and not several else None,
+            default=argparse.SUPPRESS,
+            metavar="|".join(spec.choices) or ("yes|no" if switch else "N"),
+            help=spec.help[0].lower() + spec.help[1:],
+        )
+
+
+def add_setting_flags(parser: argparse.ArgumentParser, several: bool = False) -> None:
+    for title, specs in SETTING_GROUPS.items():
+        add_flags(parser.add_argument_group(f"{title} settings"), specs, several)
+
+
+def add_experiment_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--demonstrations", metavar="CSV", help="add these and learn from them")
+    add_setting_flags(parser)
+
+
+def given(options: argparse.Namespace, specs: Mapping[str, Spec] = ALL_SETTINGS) -> dict[str, Any]:
+    return {name: value for name, value in vars(options).items() if name in specs}
+
+
+def experiment_from(options: argparse.Namespace) -> Experiment:
+    """The world, with the flags overriding its settings."""
+    settings = given(options)
+    experiment = configure(load_experiment(options.world), settings)
+    if options.demonstrations:
+        more = load_demonstrations(options.demonstrations, experiment.world)
+        experiment = with_demonstrations(experiment, more)
+        experiment = experiment.with_settings(expert=settings.get("expert", "demonstrations"))
+    return experiment

@@ -1,0 +1,111 @@
+"""Recover a world's reward and score it."""
+
+import argparse
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from irl_engine.cli.options import WORLD_HELP, add_experiment_flags, experiment_from
+from irl_engine.cli.output import print_table, printable, progress_bar
+from irl_engine.errors import InputError
+from irl_engine.experiment import Experiment
+from irl_engine.formats.demonstration_table import save_demonstrations
+from irl_engine.formats.loading import load_experiment, save_experiment
+from irl_engine.formats.numbers import export_numbers, state_arrays
+from irl_engine.outcome import Outcome
+from irl_engine.progress import Progress
+from irl_engine.running import keep_reward, run
+
+_WIDEST_MAP = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("world", help=WORLD_HELP)
+    parser.add_argument("--json", action="store_true", help="print every number, as JSON")
+    parser.add_argument("--export", metavar="FILE", help="write the numbers to a .csv or .npz file")
+    parser.add_argument("--save", metavar="JSON", help="write the world, with these settings")
+    parser.add_argument("--save-demonstrations", metavar="CSV", help="write its demonstrations")
+    parser.add_argument(
+        "--transfer-from", metavar="WORLD", help="test the reward recovered there in this world"
+    )
+    add_experiment_flags(parser)
+
+
+def execute(options: argparse.Namespace) -> None:
+    _refuse_overwriting_input(options)
+    experiment = experiment_from(options)
+    if options.save_demonstrations and not experiment.demonstrations:
+        raise InputError("there are no demonstrations to save; sample some with --episodes")
+    with progress_bar() as progress:
+        if options.transfer_from:
+            experiment = _transferred(load_experiment(options.transfer_from), experiment, progress)
+        outcome = run(experiment, progress=progress)
+    if options.export:
+        export_numbers(outcome, options.export)
+    if options.save:
+        save_experiment(experiment, options.save)
+    if options.save_demonstrations:
+        save_demonstrations(experiment.demonstrations, options.save_demonstrations)
+    (_print_json if options.json else _print_summary)(outcome)
+
+
+def _refuse_overwriting_input(options: argparse.Namespace) -> None:
+    inputs = {Path(name).resolve() for name in (options.world, options.demonstrations) if name}
+    for output in (options.export, options.save_demonstrations):
+        if output and Path(output).resolve() in inputs:
+            raise InputError(f"{output} is also an input; name another file to write")
+
+
+def _transferred(source: Experiment, target: Experiment, progress: Progress) -> Experiment:
+    if source.world.shape != target.world.shape:
+        raise InputError("a reward can only be transferred between worlds of the same size")
+    return replace(target, kept_reward=keep_reward(run(source, progress=progress)).kept_reward)
+
+
+def _print_json(outcome: Outcome) -> None:
+    world, weights = outcome.experiment.world, outcome.fit.weights
+    report = {
+        "name": world.name,
+        "shape": world.shape,
+        "settings": outcome.experiment.settings(),
+        **outcome.summary()._asdict(),
+        "weights": None if weights is None else weights.tolist(),
+        "history": outcome.fit.history,
+        "cells": world.cells.tolist(),
+        **{name: array.tolist() for name, array in state_arrays(outcome).items()},
+    }
+    print(json.dumps(report, allow_nan=False))
+
+
+def _print_summary(outcome: Outcome) -> None:
+    experiment, fit, summary = outcome.experiment, outcome.fit, outcome.summary()
+    world = experiment.world
+    rows, columns = world.shape
+    print(f"{printable(world.name) or 'Untitled'}: {rows}×{columns}, {world.n_states:,} states\n")
+    method = experiment.method.title if experiment.kept_reward is None else "Kept reward"
+    table = [("Method", f"{method}, {outcome.seconds * 1000:,.0f} ms")]
+    if fit.lam is not None:
+        table.append(("λ", f"{fit.lam:.4g} (λ₀ = {fit.critical_lambda:.4g})"))
+    if fit.objective is not None:
+        table.append(("Objective", f"{fit.objective:.6g}"))
+    table.append(("Non-zero cells", f"{summary.nonzero_cells:,}"))
+    print_table([*table, *outcome.scores.readable().items()])
+    if max(world.shape) <= _WIDEST_MAP and not fit.degenerate:
+        print("\nRecovered reward")
+        cells = [
+            [
+                "#"
+                if np.isnan(value)
+                else f"{value:.2g}"
+                if abs(value) >= 0.005 * np.abs(fit.reward).max()
+                else "."
+                for value in row
+            ]
+            for row in world.to_grid(fit.reward)
+        ]
+        width = max(len(cell) for row in cells for cell in row)
+        print_table([[cell.rjust(width) for cell in row] for row in cells])
+    for note in outcome.notes:
+        print(f"\n{note}")

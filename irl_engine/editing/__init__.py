@@ -1,0 +1,1 @@
+"""Edits. Each is a pure function from one experiment to the next."""

@@ -1,0 +1,96 @@
+"""Moving content about. Demonstrations and a kept reward follow when the whole world moves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from irl_engine.editing.canvas import Canvas, Turn, overlaid
+from irl_engine.editing.shapes import Region
+from irl_engine.experiment import Experiment
+from irl_engine.experts.demonstrations import Demonstration
+from irl_engine.settings import Settings, setting
+from irl_engine.worlds.grid import MAX_SIDE, check_shape
+
+_ANCHORS = [
+    f"{vertical}-{horizontal}"
+    for vertical in ("top", "middle", "bottom")
+    for horizontal in ("left", "centre", "right")
+]
+
+
+@dataclass(frozen=True)
+class Size(Settings):
+    rows: int = setting(12, "Rows", "Cells from top to bottom", low=1, high=MAX_SIDE)
+    columns: int = setting(12, "Columns", "Cells from left to right", low=1, high=MAX_SIDE)
+
+
+@dataclass(frozen=True)
+class Resizing(Size):
+    anchor: str = setting(
+        "top-left",
+        "Keep content at",
+        "The side or corner that stays in place",
+        choices={anchor: anchor.replace("-", " ").capitalize() for anchor in _ANCHORS},
+    )
+
+    def frame(self, shape: tuple[int, int]) -> Region:
+        """The new grid, in the cells of the old one."""
+        vertical, horizontal = divmod(_ANCHORS.index(self.anchor), 3)
+        top, left = (
+            (shape[0] - self.rows) * vertical / 2,
+            (shape[1] - self.columns) * horizontal / 2,
+        )
+        return Region(int(top), int(left), self.rows, self.columns)
+
+
+def reframe(experiment: Experiment, frame: Region) -> Experiment:
+    """Crop or grow the world to ``frame``, which may reach beyond it."""
+    check_shape(frame.rows, frame.columns)
+    canvas = Canvas.blank(frame.rows, frame.columns)
+    kept = experiment.kept_reward
+    if kept is not None:
+        usual = np.full_like(canvas.rewards, np.quantile(kept, 0.5, method="lower"))
+        kept = overlaid(usual, kept, -frame.top, -frame.left)
+    shift = np.array([frame.top, frame.left, 0])
+    moved = tuple(Demonstration(each.steps - shift) for each in experiment.demonstrations)
+    canvas = canvas.pasted(Canvas.of(experiment), -frame.top, -frame.left)
+    return canvas.onto(experiment, demonstrations=moved, kept_reward=kept)
+
+
+def painted_outside(experiment: Experiment, frame: Region) -> int:
+    painted = Canvas.of(experiment).painted
+    return int(painted.sum() - painted[frame.slices].sum())
+
+
+def turn_world(experiment: Experiment, turn: Turn) -> Experiment:
+    shape, kept = experiment.world.shape, experiment.kept_reward
+    turned = tuple(
+        Demonstration(np.column_stack([turn.cells(each.cells, shape), turn.actions(each.actions)]))
+        for each in experiment.demonstrations
+    )
+    canvas = Canvas.of(experiment).turned(turn)
+    return canvas.onto(
+        experiment, demonstrations=turned, kept_reward=None if kept is None else turn.grid(kept)
+    )
+
+
+def paste(experiment: Experiment, piece: Canvas, top: int, left: int) -> Experiment:
+    """Lay ``piece`` down, growing the world if it would not fit."""
+    (rows, columns), target = experiment.world.shape, piece.region_at(top, left)
+    frame = Region(0, 0, max(rows, top + target.rows), max(columns, left + target.columns))
+    grown = experiment if frame[2:] == (rows, columns) else reframe(experiment, frame)
+    return Canvas.of(grown).pasted(piece, top, left).onto(grown)
+
+
+def move(experiment: Experiment, region: Region, target: Region) -> Experiment:
+    canvas = Canvas.of(experiment)
+    moved = canvas.cleared(region).pasted(canvas.cut_out(region), target.top, target.left)
+    return moved.onto(experiment)
+
+
+def turn_region(experiment: Experiment, region: Region, turn: Turn) -> tuple[Experiment, Region]:
+    """The region turned in place, and where it then lies."""
+    canvas = Canvas.of(experiment)
+    piece = canvas.cut_out(region).turned(turn)
+    emptied = canvas.cleared(region).onto(experiment)
+    return paste(emptied, piece, *region[:2]), piece.region_at(*region[:2])

@@ -1,0 +1,61 @@
+"""Reading text within a limit, and writing so that a failure leaves the old file whole."""
+
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from irl_engine.errors import InputError
+
+MAX_BYTES = 64 * 2**20
+
+PathLike = str | os.PathLike[str]
+
+
+@contextmanager
+def reading(path: PathLike) -> Iterator[str]:
+    """The file's text. Errors raised while it is parsed are given the file's name."""
+    file = Path(path)
+    try:
+        if file.stat().st_size > MAX_BYTES:
+            raise InputError(f"the file is larger than the limit of {MAX_BYTES >> 20} MB")
+        yield file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{file.name}: line {line} is not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}") from error
+    except InputError as error:
+        raise InputError(f"{file.name}: {error}") from None
+
+
+def numbered_lines(text: str) -> list[tuple[str, str]]:
+    """("line N", stripped text) for each line that is not blank."""
+    lines = enumerate(text.split("\n"), 1)
+    return [(f"line {number}", bare) for number, line in lines if (bare := line.strip())]
+
+
+def write_atomically(path: PathLike, content: str | bytes) -> None:
+    # A lone surrogate, which JSON can hold, goes back out as the escape it came from.
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    target = Path(path).resolve()
+    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        # Replacing a file needs no right to write it, so honour "read-only" ourselves.
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        with draft.open("xb") as stream:
+            if target.exists():
+                shutil.copymode(target, draft)
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        if draft.exists():
+            draft.unlink()

@@ -1,0 +1,45 @@
+"""Opening a world by its extension or an example by its name, and saving."""
+
+from pathlib import Path
+
+from irl_engine.bundled import example_files
+from irl_engine.errors import InputError
+from irl_engine.experiment import Experiment
+from irl_engine.formats.files import PathLike, reading, write_atomically
+from irl_engine.formats.grid_table import parse_grid_table
+from irl_engine.formats.text_maps import parse_frozen_lake, parse_moving_ai
+from irl_engine.formats.world_file import format_experiment, parse_experiment
+from irl_engine.worlds.base import World
+
+_IMPORTERS = {".txt": parse_frozen_lake, ".map": parse_moving_ai, ".csv": parse_grid_table}
+EXTENSIONS = (".json", *_IMPORTERS)
+
+
+def load_experiment(source: PathLike) -> Experiment:
+    """A file in any supported format, or an example's name."""
+    path, examples = Path(source), example_files()
+    if not path.suffix and not path.is_file():
+        if str(source) not in examples:
+            raise InputError(f"{source} is neither a file nor an example: {', '.join(examples)}")
+        path = examples[str(source)]
+    extension = path.suffix.lower()
+    if extension not in EXTENSIONS:
+        raise InputError(f"{path.name}: a world must be a {', '.join(EXTENSIONS)} file")
+    with reading(path) as text:
+        if extension == ".json":
+            return parse_experiment(text)
+        return Experiment(_IMPORTERS[extension](text, path.stem))
+
+
+def load_world(source: PathLike) -> World:
+    return load_experiment(source).world
+
+
+def save_experiment(experiment: Experiment, path: PathLike) -> None:
+    if Path(path).suffix.lower() != ".json":
+        raise InputError(f"{Path(path).name}: a world is saved as a .json file")
+    write_atomically(path, format_experiment(experiment))
+
+
+def save_world(world: World, path: PathLike) -> None:
+    save_experiment(Experiment(world), path)

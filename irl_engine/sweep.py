@@ -1,0 +1,128 @@
+"""Worlds × methods × settings × seeds, on any executor, into one CSV that can be resumed."""
+
+import csv
+import hashlib
+import itertools
+import math
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from irl_engine.configuring import ALL_SETTINGS, METHOD_SETTINGS, configure
+from irl_engine.errors import InputError, IRLError
+from irl_engine.experiment import Experiment
+from irl_engine.formats.tables import format_rows, inert
+from irl_engine.formats.world_file import format_experiment
+from irl_engine.methods import METHODS
+from irl_engine.outcome import Summary
+from irl_engine.progress import Progress, Step, silent
+from irl_engine.running import run
+from irl_engine.settings import AUTOMATIC
+
+MAX_RUNS = 1_000_000
+_IN_FLIGHT = 512
+
+
+@dataclass(frozen=True, eq=False)
+class _Run:
+    key: tuple[str, ...]
+    experiment: Experiment
+    settings: Mapping[str, Any]
+
+
+def sweep(
+    worlds: Mapping[str, Experiment],
+    settings: Mapping[str, Sequence[Any]],
+    output: str | os.PathLike[str],
+    executor: Executor,
+    progress: Progress = silent,
+) -> int:
+    """Append a row for each combination that ``output`` lacks, and return how many were run."""
+    if unknown := settings.keys() - ALL_SETTINGS.keys():
+        raise InputError(f"there is no setting {min(unknown)}")
+    if len(worlds) * math.prod(map(len, settings.values())) > MAX_RUNS:
+        raise InputError(f"a sweep is limited to {MAX_RUNS:,} runs")
+    grid = {
+        name: [spec.checked(name, value) for value in settings[name]]
+        for name, spec in ALL_SETTINGS.items()
+        if name in settings
+    }
+    varied = ["method", *(name for name in grid if name != "method")]
+    header = ["world", "world_digest", *varied, *Summary._fields, "error"]
+    runs = {each.key: each for each in _runs(worlds, grid, varied)}
+    finished = _resume(Path(output), header, 2 + len(varied))
+    waiting = [each for key, each in runs.items() if key not in finished]
+    with Path(output).open("a", encoding="utf-8", newline="") as table:
+        for done, row in enumerate(_results(waiting, executor), len(runs) - len(waiting) + 1):
+            table.write(format_rows([row]))
+            table.flush()
+            progress(Step(f"{done:,} of {len(runs):,} runs", done / len(runs)))
+    return len(waiting)
+
+
+def _runs(
+    worlds: Mapping[str, Experiment], grid: Mapping[str, Sequence[Any]], varied: Sequence[str]
+) -> Iterator[_Run]:
+    for name, experiment in worlds.items():
+        # The digest keeps a resumed sweep from taking an edited world's old rows as done.
+        digest = (
+            "w"
+            + hashlib.sha256(format_experiment(experiment).encode(errors="replace")).hexdigest()[
+                :12
+            ]
+        )
+        for values in itertools.product(*grid.values()):
+            chosen = {"method": experiment.method.name} | dict(zip(grid, values, strict=True))
+            foreign = METHOD_SETTINGS.keys() - METHODS[chosen["method"]].specs().keys()
+            own = {key: value for key, value in chosen.items() if key not in foreign}
+            cells = (
+                str(AUTOMATIC if own.get(key, "") is None else own.get(key, "")) for key in varied
+            )
+            yield _Run((inert(name), digest, *cells), experiment, own)
+
+
+def _resume(output: Path, header: list[str], key_length: int) -> set[tuple[str, ...]]:
+    """The keys of the rows that are there, after dropping a last one that was cut short."""
+    first_line = format_rows([header]).encode()
+    content = output.read_bytes() if output.exists() else b""
+    if first_line.startswith(content):
+        output.write_bytes(first_line)
+        return set()
+    rows = list(
+        csv.reader(content[: content.rfind(b"\n") + 1].decode("utf-8-sig", "replace").splitlines())
+    )
+    if rows[:1] != [header]:
+        raise InputError(f"{output} is not from a sweep over the same settings; name another file")
+    os.truncate(output, content.rfind(b"\n") + 1)
+    return {tuple(row[:key_length]) for row in rows[1:]}
+
+
+def _results(runs: Sequence[_Run], executor: Executor) -> Iterator[list[Any]]:
+    queue = iter(runs)
+    running: set[Future[list[Any]]] = set()
+    try:
+        while True:
+            more = itertools.islice(queue, _IN_FLIGHT - len(running))
+            running |= {executor.submit(_row, each) for each in more}
+            if not running:
+                return
+            finished, running = wait(running, return_when=FIRST_COMPLETED)
+            yield from (future.result() for future in finished)
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def _row(job: _Run) -> list[Any]:
+    try:
+        # The runs already fill every core.
+        with threadpool_limits(1):
+            summary = run(configure(job.experiment, job.settings)).summary()
+    except IRLError as error:
+        return [*job.key, *[None] * len(Summary._fields), inert(str(error))]
+    return [*job.key, *summary, None]
