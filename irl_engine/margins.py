@@ -46,10 +46,10 @@ class Margins:
     """One row per further action of the expert. ties · V must be 0."""
 
     @classmethod
-    def of(cls, mdp: MDP, expert: ArrayLike, elsewhere: Floats | None = None) -> "Margins":
-        """``elsewhere`` (S×A) is the policy assumed in unseen states; by default it is uniform."""
+    def of(cls, mdp: MDP, expert: ArrayLike) -> "Margins":
+        """Where the expert was not seen, it is taken to act at random."""
         chosen = action_mask(mdp, expert)
-        seen = chosen.any(axis=1)
+        seen = np.any(chosen, axis=1)
         lead = chosen.argmax(axis=1)
         others = np.arange(mdp.n_actions) != lead[:, None]
         states, actions = np.nonzero(others & seen[:, None])
@@ -59,8 +59,7 @@ class Margins:
         distinct = np.diff(gaps.indptr) > 0
         tied = distinct & chosen[states, actions]
         rival = distinct & ~tied & ~_copies_a_tie(gaps, states, tied, mdp.n_actions)
-        assumed = 1 / mdp.n_actions if elsewhere is None else elsewhere
-        policy = lead if seen.all() else np.where(seen[:, None], ~others, assumed)
+        policy = lead if seen.all() else np.where(seen[:, None], ~others, 1 / mdp.n_actions)
         return cls(
             mdp.bellman_matrix(policy), gaps[rival], states[rival], actions[rival], gaps[tied]
         )

@@ -25,8 +25,7 @@ class Constraint:
     cell: Cell
     expert_action: str
     rival_action: str
-    terms: tuple[tuple[float, Cell, float], ...]
-    """(weight, cell, its value)"""
+    terms: tuple[tuple[float, Cell], ...]
     margin: float
 
 
@@ -76,7 +75,7 @@ def dissect(
             cell(state),
             world.actions[outcome.evidence.choices[state].argmax()].name,
             world.actions[margins.rival_actions[index]].name,
-            tuple((weight, cell(other), float(values[other])) for weight, other in pairs),
+            tuple((weight, cell(other)) for weight, other in pairs),
             float(gaps[index]),
         )
 

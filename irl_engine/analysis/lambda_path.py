@@ -27,6 +27,10 @@ class LambdaPath:
     points: tuple[PathPoint, ...] = ()
     """In rising order of λ."""
 
+    @property
+    def complete(self) -> bool:
+        return not self.critical_lambda or len(self.points) == len(_SHARES)
+
 
 def lambda_path(
     experiment: Experiment, memo: Memo | None = None, progress: Progress = silent

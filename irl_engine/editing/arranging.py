@@ -88,9 +88,9 @@ def move(experiment: Experiment, region: Region, target: Region) -> Experiment:
     return moved.onto(experiment)
 
 
-def turn_region(experiment: Experiment, region: Region, turn: Turn) -> tuple[Experiment, Region]:
-    """The region turned in place, and where it then lies."""
+def turn_region(experiment: Experiment, region: Region, turn: Turn) -> Experiment:
+    """The region turned about its top left corner."""
     canvas = Canvas.of(experiment)
     piece = canvas.cut_out(region).turned(turn)
     emptied = canvas.cleared(region).onto(experiment)
-    return paste(emptied, piece, *region[:2]), piece.region_at(*region[:2])
+    return paste(emptied, piece, region.top, region.left)

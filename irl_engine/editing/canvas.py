@@ -32,6 +32,14 @@ class Turn(Enum):
         moved = cells[:, order]
         return np.where(self._reversals, np.array(shape[order]) - 1 - moved, moved)
 
+    def region(self, region: Region) -> Region:
+        """Where a region lies once it is turned about its top left corner."""
+        return (
+            region._replace(rows=region.columns, columns=region.rows)
+            if self._transposes
+            else region
+        )
+
     def actions(self, actions: Ints) -> Ints:
         known = (actions >= 0) & (actions < len(self.value))
         return np.where(known, np.take(self.value, actions, mode="clip"), actions)

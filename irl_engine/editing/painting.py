@@ -7,7 +7,7 @@ import numpy as np
 
 from irl_engine.arrays import Bools
 from irl_engine.editing.canvas import Canvas
-from irl_engine.editing.shapes import connected, path
+from irl_engine.editing.shapes import Region, connected, path
 from irl_engine.experiment import Experiment
 from irl_engine.worlds.base import MOVES, Cell, Tile
 
@@ -81,3 +81,10 @@ def pick(experiment: Experiment, cell: Cell, current: Ink) -> Ink:
         return replace(current, material=Material[tile.name])
     material = Material.TERMINAL if tile is Tile.TERMINAL else Material.REWARD
     return replace(current, material=material, value=float(value))
+
+
+def turn_arrow(experiment: Experiment, cell: Cell) -> Experiment:
+    """Give ``cell`` the action after its present one, so that clicks cycle through them."""
+    action = int(experiment.arrows[cell]).bit_length() % len(experiment.world.actions)
+    cells = Region(*cell, 1, 1).mask(experiment.world.shape)
+    return paint(experiment, cells, Ink(Material.ARROW, action=action))

@@ -17,7 +17,7 @@ class Recording:
     def __init__(self, experiment: Experiment, start: Cell | None = None) -> None:
         """Without a usable ``start``, one is drawn from the world's start distribution."""
         self._base, self._world = experiment, grid_world(experiment)
-        self._simulator = Simulator(self._world.mdp())
+        self._cells, self._simulator = self._world.cells, Simulator(self._world.mdp())
         self._rng = np.random.default_rng(
             [experiment.observation.seed, len(experiment.demonstrations)]
         )
@@ -31,7 +31,7 @@ class Recording:
 
     @property
     def cell(self) -> Cell:
-        row, column = self._world.cells[self._state].tolist()
+        row, column = self._cells[self._state].tolist()
         return row, column
 
     @property

@@ -58,7 +58,7 @@ def to_trajectories(
     world: World, mdp: MDP, demonstrations: Sequence[Demonstration]
 ) -> Trajectories:
     """The demonstrations as states. A cell that is no state becomes −1."""
-    steps = np.concatenate([np.empty((0, 3), np.intp), *(each.steps for each in demonstrations)])
+    steps = _all_steps(demonstrations)
     states = world.states_at(steps[:, :2])
     lengths = np.array([len(each) for each in demonstrations], dtype=np.intp)
     return Trajectories(states, steps[:, 2], lengths, ~mdp.terminal[states[lengths.cumsum() - 1]])
@@ -107,3 +107,18 @@ def _cause(world: World, episode: Demonstration, step: int, is_state: bool, ende
         "no action leads" if taken == NO_ACTION else f"'{world.actions[taken].name}' never leads"
     )
     return f"{means} from {tuple(before)} to ({row}, {column})"
+
+
+def footsteps(demonstrations: Sequence[Demonstration], shape: tuple[int, int]) -> Ints:
+    """n×5: the two cells of each distinct step inside the grid, and how often it was taken."""
+    steps = _all_steps(demonstrations)[:, :2]
+    inside = ((steps >= 0) & (steps < shape)).all(axis=1)
+    continues = inside & np.roll(inside, -1)
+    continues[np.cumsum([len(each) for each in demonstrations], dtype=np.intp) - 1] = False
+    pairs = np.hstack([steps, np.roll(steps, -1, axis=0)])[continues]
+    codes, counts = np.unique(np.ravel_multi_index(tuple(pairs.T), shape * 2), return_counts=True)
+    return np.column_stack([*np.unravel_index(codes, shape * 2), counts])
+
+
+def _all_steps(demonstrations: Sequence[Demonstration]) -> Ints:
+    return np.concatenate([np.empty((0, 3), np.intp), *(each.steps for each in demonstrations)])

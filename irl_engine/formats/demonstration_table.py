@@ -35,9 +35,13 @@ def save_demonstrations(demonstrations: Sequence[Demonstration], path: PathLike)
     write_atomically(path, format_rows(itertools.chain([COLUMNS], rows)))
 
 
-def holds_demonstrations(text: str) -> bool:
-    rows = itertools.islice(table_rows(text, find_separator(text)), _LINES_BEFORE_HEADER)
-    return any("episode" in _names(cells) and "step" in _names(cells) for _, cells in rows)
+def holds_demonstrations(path: PathLike) -> bool:
+    """Whether a file has our header, which tells it from a grid."""
+    try:
+        with reading(path) as text:
+            return bool(_header(table_rows(text, find_separator(text))))
+    except InputError:
+        return False
 
 
 def parse_demonstrations(text: str, world: World) -> tuple[Demonstration, ...]:

@@ -27,9 +27,12 @@ def parse_grid_table(text: str, name: str = "") -> GridWorld:
     return GridWorld(canvas.layout, canvas.rewards, name=title or name)
 
 
-def parse_cells(text: str) -> tuple[Canvas, str]:
+def parse_cells(text: str, pasted: bool = False) -> tuple[Canvas, str]:
     """The cells, and the title above them."""
     separator = find_separator(text)
+    if pasted and _is_one_column(text):
+        # Spreadsheets paste with tabs, so here "1,5" is one cell and an empty line is floor.
+        separator, text = "\t", "\n".join(line.strip() or "." for line in text.splitlines())
     titles, rows = _split_titles(_limited_rows(text, separator))
     first_line, width = rows[0][0], len(rows[0][1])
     for line, cells in titles:
@@ -80,6 +83,10 @@ def _cell(text: str) -> tuple[int, float] | None:
         return ord(text), 0.0
     found = _CELL.fullmatch(text.upper().replace("−", "-")) if len(text) < 400 else None
     return (ord(found[1] or "."), float((found[2] or "0").replace(",", "."))) if found else None
+
+
+def _is_one_column(text: str) -> bool:
+    return "\t" not in text and all(_cell(line.strip()) for line in text.splitlines())
 
 
 def _too_large(line: int) -> InputError:

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,7 @@ def state_arrays(outcome: Outcome) -> dict[str, NDArray[Any]]:
 
 
 def export_numbers(outcome: Outcome, path: PathLike) -> None:
-    writers = {".csv": _csv, ".npz": _npz}
+    writers: dict[str, Callable[[Outcome], str | bytes]] = {".csv": _csv, ".npz": _npz}
     if (extension := Path(path).suffix.lower()) not in writers:
         raise InputError(f"{Path(path).name}: numbers are exported as a .csv or .npz file")
     write_atomically(path, writers[extension](outcome))

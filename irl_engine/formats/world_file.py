@@ -25,11 +25,11 @@ _KEYS = (
     *("observation", "method", "method_settings", "arrows", "demonstrations", "kept_reward"),
     *GridWorld.specs(),
 )
-_MISPLACED = {name: "observation" for name in Observation.specs()} | {
+_MISPLACED = dict.fromkeys(Observation.specs(), "observation") | {
     name: "method_settings" for method in METHODS.values() for name in method.specs()
 }
 _LETTERS = "URDLS"
-_KIND_NAMES = {list: "a list", dict: "an object", str: "text"}
+_KIND_NAMES: dict[type, str] = {list: "a list", dict: "an object", str: "text"}
 
 S = TypeVar("S", bound=Settings)
 

@@ -25,7 +25,6 @@ def _gaussian(settings: "BasisSettings") -> bool:
 
 @dataclass(frozen=True)
 class BasisSettings(Settings):
-
     basis: str = setting(
         "gaussians",
         "Basis",

@@ -68,7 +68,7 @@ class MaxEnt(Method):
         def loss(theta: Floats) -> tuple[float, Floats]:
             value, gradient = likelihood(basis @ theta, relabelled(progress, step()))
             pull = self.shrinkage * theta
-            return pull @ theta / 2 - value, pull - gradient @ basis
+            return float(pull @ theta) / 2 - value, pull - gradient @ basis
 
         def fit_at(point: Any, message: str = "") -> Fit:
             theta = None if per_cell else point.x

@@ -23,7 +23,7 @@ from irl_engine.margins import Margins
 from irl_engine.mdp import MDP, PolicySolver
 from irl_engine.methods.sparse_patches import STEP_COST, Canvas, Patch
 
-RIDGE = 1e-4
+RIDGE = 3e-4
 _RIVAL_RESOLUTION = 1e-10
 _TIE_RESOLUTION = 1e-4
 """Responses below these shares of the values around a state count as zero."""

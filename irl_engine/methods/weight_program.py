@@ -1,6 +1,6 @@
 """The linear program that Algorithms 2 and 3 share.
 
-Maximise Σ_groups min_rows p(row · α) with |α_j| ≤ 1, where p(x) = x for x ≥ 0 and penalty · x below.
+Maximise Σ_groups min_rows p(row · α) with |α_j| ≤ 1, where p(x) = min(x, penalty · x).
 """
 
 from typing import Any

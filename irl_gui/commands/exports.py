@@ -1,0 +1,60 @@
+"""Figures and numbers out of the window."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QMenu
+
+from irl_engine.formats.numbers import export_numbers
+from irl_engine.outcome import Outcome
+from irl_gui.commands.files import Files
+from irl_gui.commands.registry import Commands
+from irl_gui.maps.board import Board
+from irl_gui.model.session import Session
+from irl_gui.widgets import dialogs
+
+_FIGURES = {"PDF": ".pdf", "SVG": ".svg", "PNG at 300 dpi": ".png"}
+_NUMBERS = {"Table of cells": ".csv", "NumPy arrays, with transitions": ".npz"}
+
+
+class Exports(QObject):
+    def __init__(
+        self, session: Session, commands: Commands, menu: QMenu, files: Files, board: Board
+    ) -> None:
+        super().__init__(commands.window)
+        self._session, self._window, self._files, self._board = (
+            session,
+            commands.window,
+            files,
+            board,
+        )
+        shown = "The maps as they are shown: all four, or the enlarged one"
+        commands.add(menu, "Export &Figure…", self.export_figure, "Ctrl+E", shown)
+        commands.add(menu, "&Copy Figure", self.copy_figure, "Ctrl+Shift+C", shown)
+        commands.add(menu, "Export Nu&mbers…", self.export_numbers, "Ctrl+Shift+E")
+        menu.addSeparator()
+
+    def export_figure(self) -> None:
+        if not self._outcome():
+            return
+        figure = self._board.figure()
+        path = self._files.ask_path("Export a Figure", _FIGURES, save=True)
+        if path and self._files.attempt("Cannot Export", lambda: figure.save(path)):
+            self._session.document.remarked.emit(f"Exported {path.name}.")
+
+    def copy_figure(self) -> None:
+        if self._outcome():
+            QApplication.clipboard().setImage(self._board.figure().image())
+            self._session.document.remarked.emit("The figure is on the clipboard.")
+
+    def export_numbers(self) -> None:
+        if not (outcome := self._outcome()):
+            return
+        path = self._files.ask_path("Export the Numbers", _NUMBERS, save=True, ending="-numbers")
+        if path and self._files.attempt("Cannot Export", lambda: export_numbers(outcome, path)):
+            self._session.document.remarked.emit(f"Exported {path.name}.")
+
+    def _outcome(self) -> Outcome | None:
+        results = self._session.results
+        if results.final is None:
+            cause = results.failure or "The solver is still at work."
+            dialogs.tell(self._window, "Cannot Export", f"The maps are out of date. {cause}")
+        return results.final

@@ -1,0 +1,83 @@
+"""The View and Explore menus."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMenu
+
+from irl_gui.commands.registry import Commands
+from irl_gui.maps.board import Board
+from irl_gui.model.appearance import SCHEMES
+from irl_gui.model.playback import Show
+from irl_gui.model.session import Session
+from irl_gui.pages.drawer import PAGES, Drawer
+
+_ZOOM_STEP = 1.5
+_SHOWS = {
+    Show.SWEEPS: ("Ctrl+5", "Watch value iteration sweep by sweep"),
+    Show.WALK: ("Ctrl+6", "Watch the expert and the recovered policy walk side by side"),
+}
+
+
+class Viewing(QObject):
+    def __init__(self, session: Session, commands: Commands, menu: QMenu, board: Board) -> None:
+        super().__init__(commands.window)
+        self._session = session
+        appearance = session.appearance
+        commands.add(menu, "Zoom &In", partial(board.zoom, _ZOOM_STEP), ("Ctrl++", "Ctrl+="))
+        commands.add(menu, "Zoom &Out", partial(board.zoom, 1 / _ZOOM_STEP), "Ctrl+-")
+        commands.add(menu, "&Fit", board.navigator.reset, "Ctrl+0")
+        menu.addSeparator()
+        commands.add(menu, "&Enlarge a Map", board.toggle_enlarged, "M", "The one under the mouse")
+        commands.add(menu, "&Reset the Maps", board.reset, "Ctrl+Shift+M")
+        commands.add(
+            menu, "&Go to the Map", board.focus, "G", "Give the keyboard to the painted map"
+        )
+        menu.addSeparator()
+        themes, group = menu.addMenu("&Theme"), QActionGroup(self)
+        for scheme, text in SCHEMES.items():
+            action = commands.add(themes, text, partial(appearance.choose, scheme), checkable=True)
+            group.addAction(action).setChecked(scheme == appearance.scheme)
+        self._present = commands.add(
+            menu, "&Presentation", self._toggle, "F11", "Full screen, large type", True
+        )
+        appearance.changed.connect(self._show)
+
+    def _toggle(self) -> None:
+        self._session.appearance.present(not self._session.appearance.presenting)
+
+    def _show(self) -> None:
+        self._present.setChecked(self._session.appearance.presenting)
+
+
+class Exploring(QObject):
+    def __init__(self, session: Session, commands: Commands, menu: QMenu, drawer: Drawer) -> None:
+        super().__init__(commands.window)
+        self._playback, self._drawer = session.playback, drawer
+        self.pages: dict[str, QAction] = {
+            title: commands.add(
+                menu, title, partial(drawer.toggle, title), f"Ctrl+{n}", page.purpose, True
+            )
+            for n, (title, page) in enumerate(PAGES.items(), 1)
+        }
+        menu.addSeparator()
+        self.shows: dict[Show, QAction] = {
+            show: commands.add(menu, show.value, partial(self._toggle, show), key, help, True)
+            for show, (key, help) in _SHOWS.items()
+        }
+        commands.add(menu, "Play or Pause", self._playback.toggle, "K")
+        drawer.switched.connect(self._show)
+        self._playback.changed.connect(self._show)
+
+    def _toggle(self, show: Show) -> None:
+        if self._playback.show is show:
+            self._playback.stop()
+        else:
+            self._playback.start(show)
+
+    def _show(self) -> None:
+        for title, action in self.pages.items():
+            action.setChecked(title == self._drawer.open_title)
+        for show, action in self.shows.items():
+            action.setChecked(show is self._playback.show)

@@ -1,0 +1,114 @@
+"""The four linked maps."""
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from irl_gui.maps.card import MapCard
+from irl_gui.maps.figure import Figure
+from irl_gui.maps.layers import DEFAULT_LAYERS, LAYERS, PAINTABLE, Scene
+from irl_gui.maps.navigation import Navigator
+from irl_gui.model.session import Session
+
+
+class Board(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.navigator = Navigator()
+        self.cards = [MapCard(session, self.navigator, layer) for layer in DEFAULT_LAYERS]
+        self.enlarged: MapCard | None = None
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(8)
+        for number, card in enumerate(self.cards):
+            self._grid.addWidget(card, *divmod(number, 2))
+            card.layer_chosen.connect(self._show)
+            card.enlarge.clicked.connect(self._on_enlarge_clicked)
+        for model in (session.results, session.insights, session.playback):
+            model.changed.connect(self._show)
+        editor = session.editor
+        for signal in (editor.marks_changed, editor.cursor_changed, editor.options_changed):
+            signal.connect(self._redraw_overlays)
+        session.recorder.changed.connect(self._on_recorder_changed)
+        session.document.replaced.connect(self.navigator.reset)
+        session.appearance.changed.connect(self._restyle)
+        self._restyle()
+        self.enlarge(None)
+
+    @property
+    def shown(self) -> list[MapCard]:
+        return [self.enlarged] if self.enlarged else self.cards
+
+    @property
+    def active(self) -> MapCard:
+        """The map under the mouse, or else the one with the keyboard, or else the first."""
+        return max(self.shown, key=lambda card: (card.underMouse(), card.view.hasFocus()))
+
+    def layers(self) -> list[str]:
+        return [card.layer for card in self.cards]
+
+    def show_layers(self, layers: list[str]) -> None:
+        for card, layer in zip(self.cards, layers, strict=False):
+            if layer in LAYERS:
+                card.choose(layer)
+
+    def enlarge(self, card: MapCard | None) -> None:
+        self.enlarged = card
+        for each in self.cards:
+            each.setVisible(each in self.shown)
+            each.enlarge.setChecked(each is card)
+        row, column = divmod(self.cards.index(card), 2) if card else (None, None)
+        for line in range(2):
+            self._grid.setRowStretch(line, row in (None, line))
+            self._grid.setColumnStretch(line, column in (None, line))
+        self._show()
+
+    def toggle_enlarged(self) -> None:
+        card = self.active
+        self.enlarge(None if self.enlarged else card)
+        card.view.setFocus()
+
+    def reset(self) -> None:
+        self.show_layers(list(DEFAULT_LAYERS))
+        self.enlarge(None)
+        self.navigator.reset()
+
+    def zoom(self, factor: float) -> None:
+        if frame := self.active.view.frame:
+            self.navigator.zoom(frame, factor)
+
+    def focus(self) -> None:
+        max(self.shown, key=lambda card: card.layer == PAINTABLE).view.setFocus()
+
+    def figure(self) -> Figure:
+        return Figure([card.view.picture for card in self.shown if card.view.picture])
+
+    def _show(self) -> None:
+        session = self._session
+        scene = Scene(
+            session.document.experiment,
+            session.results.forward,
+            session.results.outcome,
+            session.insights.pinned,
+            session.insights.idle,
+            session.playback.sweep if session.results.final else None,
+        )
+        for card in self.shown:
+            card.show_scene(scene)
+        self._redraw_overlays()
+
+    def _redraw_overlays(self) -> None:
+        for card in self.shown:
+            card.view.viewport().update()
+
+    def _on_recorder_changed(self) -> None:
+        if self._session.recorder.agent:
+            self.focus()
+        self._redraw_overlays()
+
+    def _on_enlarge_clicked(self, checked: bool) -> None:
+        card = next(card for card in self.cards if card.enlarge is self.sender())
+        self.enlarge(card if checked else None)
+
+    def _restyle(self) -> None:
+        for card in self.cards:
+            card.restyle()

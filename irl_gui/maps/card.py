@@ -1,0 +1,115 @@
+"""A map with its heading: the choice of what to show, and any message about it."""
+
+from operator import is_
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
+
+from irl_gui.maps.interactive import InteractiveMap
+from irl_gui.maps.layers import LAYERS, Scene
+from irl_gui.maps.navigation import Navigator
+from irl_gui.model.session import Session
+from irl_gui.theme import icon
+from irl_gui.widgets.basics import column, row, text_label, tool_button
+from irl_gui.widgets.inputs import Choice
+
+_VEIL_DELAY_MS = 200
+"""A quick solve is only labelled as updating, because fading the map as well would flicker."""
+
+
+class MapCard(QFrame):
+    layer_chosen = Signal()
+
+    def __init__(self, session: Session, navigator: Navigator, layer: str) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._session = session
+        self._inputs: tuple[Any, ...] = ()
+        self.view = InteractiveMap(session, navigator)
+        self.chooser = Choice({name: each.title for name, each in LAYERS.items()})
+        self.chooser.setObjectName("layer")
+        self.chooser.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.chooser.setToolTip("Choose what this map shows")
+        self.chooser.chosen.connect(self.choose)
+        self.state = text_label(style="hint", elide=True)
+        self.state.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.enlarge = tool_button("Enlarge this map (M)", checkable=True)
+        self.notice = QFrame()
+        self.notice.setObjectName("notice")
+        self.message = text_label(wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.remedy = QPushButton()
+        self.remedy.clicked.connect(self._apply_remedy)
+        self.notice.setLayout(column(self.message, row(None, self.remedy, None), margin=10))
+        self._veil_timer = QTimer(self, singleShot=True, interval=_VEIL_DELAY_MS)
+        self._veil_timer.timeout.connect(self._veil)
+        stack = QGridLayout()
+        stack.addWidget(self.view, 0, 0)
+        stack.addLayout(column(None, self.notice, None, margin=22), 0, 0)
+        heading = row(self.chooser, self.state, self.enlarge)
+        heading.setStretchFactor(self.state, 1)
+        self.setLayout(column(heading, stack, margin=4, spacing=0))
+        self.choose(layer)
+
+    @property
+    def layer(self) -> str:
+        return self.view.layer
+
+    def choose(self, layer: str) -> None:
+        self.chooser.setItemText(self.chooser.findData(self.layer), LAYERS[self.layer].title)
+        self.view.layer, self._inputs = layer, ()
+        self.view.setAccessibleName(LAYERS[layer].title)
+        self.chooser.show_value(layer)
+        self.layer_chosen.emit()
+
+    def restyle(self) -> None:
+        appearance = self._session.appearance
+        self.view.restyle(appearance.theme, appearance.scale)
+        self.enlarge.setIcon(icon("enlarge", appearance.theme))
+
+    def show_scene(self, scene: Scene) -> None:
+        layer = LAYERS[self.layer]
+        inputs = layer.inputs(scene)
+        redrawn = not self._inputs or not all(map(is_, inputs, self._inputs))
+        if redrawn:
+            self._inputs = inputs
+            picture = layer.picture(scene)
+            self.view.show_picture(picture)
+            self.chooser.setItemText(self.chooser.findData(self.layer), picture.title)
+        self._show_state(layer.parts[0], redrawn)
+
+    def _show_state(self, source: str, redrawn: bool) -> None:
+        results, picture = self._session.results, self.view.picture
+        freshness = {"forward": results.forward_is_current, "outcome": results.outcome_is_current}
+        stale = not freshness.get(source, True)
+        failed = stale and bool(results.failure)
+        if stale:
+            self.state.setText("out of date" if failed else "updating…")
+        elif source == "outcome" and results.solving:
+            self.state.setText("refining…")
+        else:
+            self.state.setText("paint here" if self.view.paintable else "")
+        if failed or redrawn or not stale:
+            self._veil_timer.stop()
+            self.view.veil(failed)
+        if stale and not self._veil_timer.isActive():
+            self._veil_timer.start()
+        message = picture.message if picture and not stale else ""
+        message = results.failure if failed and self.layer == "recovered-reward" else message
+        self.message.setText(message)
+        remedy = picture.remedy if picture and not stale else None
+        self.remedy.setText(remedy[0] if remedy else "Solve again")
+        self.remedy.setVisible(
+            bool(remedy) or (failed and not self._session.document.experiment.obstacle())
+        )
+        self.notice.setVisible(bool(message))
+
+    def _veil(self) -> None:
+        self.view.veil(True)
+
+    def _apply_remedy(self) -> None:
+        if self._session.results.failure:
+            self._session.results.solve()
+        elif self.view.picture and self.view.picture.remedy:
+            self._session.document.set(*self.view.picture.remedy[1:])

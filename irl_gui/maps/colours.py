@@ -1,0 +1,49 @@
+"""Values as colours. Both scales are safe for colour-blind readers."""
+
+from functools import cache
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtGui import QColor
+
+from irl_engine.arrays import Bools, Bytes, Floats
+from irl_engine.worlds.base import Tile
+from irl_gui.maps.picture import Picture
+from irl_gui.theme import Theme
+
+LEVELS = 253
+"""An odd number, so that zero has a level of its own. The next three are not values."""
+BLANK, WALL, ALERT = LEVELS, LEVELS + 1, LEVELS + 2
+INKS = ("#141922", "#ffffff")
+"""For marks on light and on dark cells."""
+
+
+@cache
+def colour_table(theme: Theme, diverging: bool) -> Bytes:
+    """256×3: the colour of each level."""
+    scale = pg.ColorMap(None, list(theme.diverging)) if diverging else pg.colormap.get("viridis")
+    others = [pg.mkColor(name).getRgb()[:3] for name in (theme.card, theme.wall, theme.alert)]
+    return np.vstack([scale.getLookupTable(nPts=LEVELS, alpha=False), others]).astype(np.uint8)
+
+
+@cache
+def qt_colours(theme: Theme, diverging: bool) -> list[QColor]:
+    return [QColor(*rgb) for rgb in colour_table(theme, diverging).tolist()]
+
+
+@cache
+def dark_levels(theme: Theme, diverging: bool) -> Bools:
+    return colour_table(theme, diverging) @ [0.299, 0.587, 0.114] < 135
+
+
+def levels_of(picture: Picture, values: Floats) -> Bytes:
+    low, high = picture.limits
+    scaled = np.clip((values - low) / (high - low) * (LEVELS - 1) + 0.5, 0, LEVELS - 1)
+    scaled[np.isnan(scaled)] = BLANK
+    return scaled.astype(np.uint8)
+
+
+def cell_levels(picture: Picture) -> Bytes:
+    levels = levels_of(picture, picture.values)
+    levels[picture.tiles == Tile.WALL] = WALL
+    return levels

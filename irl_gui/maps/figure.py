@@ -1,0 +1,167 @@
+"""Maps as figures: PNG, SVG and PDF files, and images for the clipboard and the gallery."""
+
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QGuiApplication,
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+)
+from PySide6.QtSvg import QSvgGenerator
+
+from irl_engine.analysis.leeway import idle_cells
+from irl_engine.arrays import Bytes
+from irl_engine.errors import InputError
+from irl_engine.formats.files import PathLike, write_atomically
+from irl_engine.outcome import Outcome
+from irl_gui.maps import colours
+from irl_gui.maps.frame import Frame, margins
+from irl_gui.maps.layers import DEFAULT_LAYERS, LAYERS, Scene
+from irl_gui.maps.margins import draw_margins, label, set_type
+from irl_gui.maps.marks import draw_marks, shown_levels
+from irl_gui.maps.picture import Picture
+from irl_gui.theme import LIGHT, Theme
+
+FIGURE_EXTENSIONS = (".png", ".svg", ".pdf")
+_UNITS_PER_INCH = 96
+_PNG_DENSITY = 3.125
+"""300 dots per inch."""
+_TITLE = 24
+
+
+def save_figure(outcome: Outcome, path: PathLike, maps: Sequence[str] = DEFAULT_LAYERS) -> None:
+    """Write some maps of an outcome to a .png, .svg or .pdf file. It needs no screen."""
+    if not maps or (set(maps) - LAYERS.keys()):
+        raise InputError(f"maps must be one or more of {', '.join(LAYERS)}")
+    if QGuiApplication.instance() is None:
+        QGuiApplication(
+            [
+                "irl-workbench",
+                "-platform",
+                "minimal:enable_fonts" if os.name == "nt" else "offscreen",
+            ]
+        )
+    scene = Scene(outcome.experiment, outcome, outcome, idle=idle_cells(outcome.experiment))
+    Figure([LAYERS[name].picture(scene) for name in maps]).save(path)
+
+
+class Figure:
+    """Pictures side by side, always on white."""
+
+    def __init__(self, pictures: Sequence[Picture]) -> None:
+        self._pictures = pictures
+        self._columns = 2 if len(pictures) == 4 else min(len(pictures), 3)
+        rows, columns = pictures[0].tiles.shape
+        left, top, right, bottom = margins(pictures[0])
+        cell = min((420 if len(pictures) == 1 else 310) / max(rows, columns), 60)
+        self._panel = QSizeF(
+            max(columns * cell, 130) + left + right, max(rows * cell, 56) + top + bottom + _TITLE
+        )
+        lines = math.ceil(len(pictures) / self._columns)
+        self._size = QSizeF(
+            self._panel.width() * self._columns, self._panel.height() * lines
+        ).toSize()
+
+    def image(self) -> QImage:
+        image = QImage(self._size * _PNG_DENSITY, QImage.Format.Format_RGB32)
+        image.fill(Qt.GlobalColor.white)
+        self._draw(image, _PNG_DENSITY)
+        dots_per_metre = round(_UNITS_PER_INCH * _PNG_DENSITY / 0.0254)
+        image.setDotsPerMeterX(dots_per_metre)
+        image.setDotsPerMeterY(dots_per_metre)
+        return image
+
+    def save(self, path: PathLike) -> None:
+        writers = dict(zip(FIGURE_EXTENSIONS, (self._png, self._svg, self._pdf), strict=True))
+        if (extension := Path(path).suffix.lower()) not in writers:
+            raise InputError(f"{Path(path).name}: a figure is a {', '.join(writers)} file")
+        buffer = QBuffer()
+        buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+        writers[extension](buffer)
+        write_atomically(path, bytes(buffer.data().data()))
+
+    def _png(self, buffer: QBuffer) -> None:
+        self.image().save(buffer, "PNG")  # type: ignore[call-overload]
+
+    def _svg(self, buffer: QBuffer) -> None:
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        svg.setOutputDevice(buffer)
+        svg.setResolution(_UNITS_PER_INCH)
+        svg.setSize(self._size)
+        svg.setViewBox(QRectF(0, 0, self._size.width(), self._size.height()))
+        svg.setTitle(", ".join(picture.title for picture in self._pictures))
+        svg.setDescription("Made with IRL Workbench")
+        self._draw(svg)
+
+    def _pdf(self, buffer: QBuffer) -> None:
+        pdf = QPdfWriter(buffer)
+        pdf.setResolution(_UNITS_PER_INCH)
+        inches = QSizeF(self._size) / _UNITS_PER_INCH
+        pdf.setPageSize(
+            QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+        )
+        pdf.setPageMargins(QMarginsF())
+        pdf.setCreator("IRL Workbench")
+        self._draw(pdf)
+
+    def _draw(self, device: QPaintDevice, density: float | None = None) -> None:
+        with QPainter(device) as painter:
+            painter.scale(density or 1, density or 1)
+            painter.fillRect(0, 0, self._size.width(), self._size.height(), Qt.GlobalColor.white)
+            width, height = self._panel.width(), self._panel.height()
+            for number, picture in enumerate(self._pictures):
+                line, column = divmod(number, self._columns)
+                bounds = QRectF(column * width, line * height + _TITLE, width, height - _TITLE)
+                frame = Frame.fit(bounds, picture, density=density)
+                draw_map(painter, picture, frame, LIGHT)
+                draw_margins(painter, picture, frame, LIGHT)
+                set_type(painter, 13, bold=True)
+                painter.setPen(QColor(LIGHT.text))
+                left = bounds.left() + margins(picture)[0]
+                label(painter, left, bounds.top() - 8, picture.title, Qt.AlignmentFlag.AlignLeft)
+
+
+def thumbnail(picture: Picture, size: QSize, theme: Theme, density: float) -> QImage:
+    """The cells alone, without a colour bar."""
+    image = QImage(size * density, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(density)
+    image.fill(Qt.GlobalColor.transparent)
+    left, top, right, bottom = margins(picture)
+    bounds = QRectF(0, 0, size.width(), size.height()).adjusted(-left, -top, right, bottom)
+    with QPainter(image) as painter:
+        draw_map(painter, picture, Frame.fit(bounds, picture, density=density), theme)
+    return image
+
+
+def draw_map(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:
+    levels = shown_levels(picture, colours.cell_levels(picture), frame)
+    _draw_cells(painter, levels, frame, colours.qt_colours(theme, picture.diverging))
+    draw_marks(painter, picture, levels, frame, theme)
+
+
+def _draw_cells(painter: QPainter, levels: Bytes, frame: Frame, table: list[QColor]) -> None:
+    """As rectangles, since viewers blur an embedded image. A run of one colour is one of them."""
+    rows, columns = levels.shape
+    starts = np.ones(levels.shape, dtype=bool)
+    starts[:, 1:] = levels[:, 1:] != levels[:, :-1]
+    places = np.flatnonzero(starts)
+    runs = zip(
+        places.tolist(),
+        np.diff(places, append=levels.size).tolist(),
+        levels[starts].tolist(),
+        strict=True,
+    )
+    for place, length, level in runs:
+        row, column = divmod(place, columns)
+        # Each reaches under the ones drawn after it, so that no viewer shows seams.
+        corner = frame.point(min(row + 1.5, rows), min(column + length + 0.5, columns))
+        painter.fillRect(QRectF(frame.point(row, column), corner), table[level])

@@ -1,0 +1,132 @@
+"""The shapes drawn in cells, as filled paths in a unit square centred on the origin."""
+
+import math
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPixmap,
+    QPolygonF,
+    QTransform,
+)
+
+from irl_engine.worlds.base import Action
+from irl_gui.maps.picture import Badge
+
+
+class Glyph(NamedTuple):
+    name: str
+    headings: tuple[Action, ...] = ()
+    """For ``arrows`` and ``pointers``."""
+
+
+def stamp(
+    painter: QPainter,
+    glyph: Glyph,
+    colour: str,
+    size: float,
+    centres: Iterable[tuple[float, float]],
+) -> None:
+    """Draw a glyph many times: as a cached sprite on pixels, and as a path in vector files."""
+    if painter.paintEngine().type() == QPaintEngine.Type.Raster:
+        density = painter.deviceTransform().m11()
+        sprite = _sprite(glyph, colour, max(round(size * density), 1), density)
+        for x, y in centres:
+            painter.drawPixmap(QPointF(x - size / 2, y - size / 2), sprite)
+    else:
+        path = QTransform.fromScale(size, size).map(_path(glyph))
+        for x, y in centres:
+            painter.fillPath(path.translated(x, y), QColor(colour))
+
+
+@lru_cache(maxsize=512)
+def _sprite(glyph: Glyph, colour: str, pixels: int, density: float) -> QPixmap:
+    sprite = QPixmap(pixels, pixels)
+    sprite.fill(Qt.GlobalColor.transparent)
+    with QPainter(sprite) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(pixels, pixels)
+        painter.translate(0.5, 0.5)
+        painter.fillPath(_path(glyph), QColor(colour))
+    sprite.setDevicePixelRatio(density)
+    return sprite
+
+
+def _polygon(*corners: tuple[float, float]) -> QPainterPath:
+    path = QPainterPath()
+    path.addPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
+    path.closeSubpath()
+    return path
+
+
+def _disc(radius: float, hole: float = 0, x: float = 0, y: float = 0) -> QPainterPath:
+    path = QPainterPath()
+    for each in filter(None, (radius, hole)):
+        path.addEllipse(QPointF(x, y), each, each)
+    return path
+
+
+def _square_ring(outer: float, inner: float) -> QPainterPath:
+    path = QPainterPath()
+    for half in (outer, inner):
+        path.addRect(QRectF(-half, -half, 2 * half, 2 * half))
+    return path
+
+
+def _joined(paths: Iterable[QPainterPath]) -> QPainterPath:
+    whole = QPainterPath()
+    whole.setFillRule(Qt.FillRule.WindingFill)
+    for path in paths:
+        whole.addPath(path)
+    return whole
+
+
+def _arrow(tail: float, tip: float, head: float) -> QPainterPath:
+    upper = [(tail, -0.038), (tip - head, -0.038), (tip - head, -0.66 * head)]
+    return _polygon(*upper, (tip, 0), *((x, -y) for x, y in reversed(upper)))
+
+
+def _heading(glyph: Glyph, action: Action) -> QPainterPath:
+    """``pointers`` sit at the cell's edge, to leave room for a number."""
+    at_edge = glyph.name == "pointers"
+    if not (action.down or action.right):
+        return _disc(0.06, y=0.3) if at_edge else _disc(0.12)
+    if at_edge:
+        shape = _polygon((0.35, -0.115), (0.475, 0), (0.35, 0.115))
+    else:
+        shape = _arrow(-0.3, 0.33, 0.28) if len(glyph.headings) == 1 else _arrow(-0.038, 0.42, 0.22)
+    return QTransform().rotateRadians(math.atan2(action.down, action.right)).map(shape)
+
+
+@cache
+def _path(glyph: Glyph) -> QPainterPath:
+    if glyph.headings:
+        return _joined(_heading(glyph, action) for action in glyph.headings)
+    stripes = (
+        _polygon((-0.5, edge - 0.06), (edge - 0.06, -0.5), (edge + 0.06, -0.5), (-0.5, edge + 0.06))
+        for edge in (-0.25, 0.25)
+    )
+    half = _joined(stripes)
+    return {
+        "wall": _joined([half, QTransform().rotate(180).map(half)]),
+        "terminal": _square_ring(0.44, 0.385),
+        "start": _disc(0.44, 0.395),
+        "dot": _disc(0.5),
+        "indifferent": _disc(0.06),
+        Badge.DEPARTS.name: _polygon((0.1, -0.5), (0.5, -0.5), (0.5, -0.1)),
+        Badge.CONTRADICTS.name: _polygon(
+            (-0.48, -0.31), (-0.31, -0.48), (-0.14, -0.31), (-0.31, -0.14)
+        ),
+        Badge.IDLE.name: _disc(0.14, 0.075, 0.3, -0.3),
+        Badge.UNTRIED.name: _polygon((-0.45, 0.23), (-0.23, 0.23), (-0.23, 0.45), (-0.45, 0.45)),
+    }[glyph.name]
+
+
+def glyph_centre(glyph: Glyph) -> QPointF:
+    return _path(glyph).boundingRect().center()

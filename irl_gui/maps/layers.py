@@ -1,0 +1,202 @@
+"""The things that a map can show. Each turns a scene into a picture."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from irl_engine.analysis.derived import expert_margins, reward_difference
+from irl_engine.analysis.playback import Sweep
+from irl_engine.arrays import Bools, Bytes, Floats
+from irl_engine.experiment import Experiment
+from irl_engine.experts.demonstrations import footsteps
+from irl_engine.experts.observation import PLANNING
+from irl_engine.methods.sparse import Sparse
+from irl_engine.outcome import Forward, Outcome
+from irl_engine.planning import Plan
+from irl_engine.worlds.base import World
+from irl_gui.maps.picture import Badge, Picture
+
+_NO_TRUTH = "There is no true reward to compare with. Paint one if you know it."
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    experiment: Experiment
+    forward: Forward | None = None
+    outcome: Outcome | None = None
+    pinned: Outcome | None = None
+    idle: Bools | None = None
+    sweep: Sweep | None = None
+
+
+@dataclass(frozen=True)
+class Layer:
+    title: str
+    draw: Callable[..., Picture]
+    parts: tuple[str, ...]
+    """The fields of the scene that ``draw`` takes. Without the first there is nothing to draw."""
+
+    def inputs(self, scene: Scene) -> tuple[Any, ...]:
+        inputs = tuple(getattr(scene, part) for part in self.parts)
+        return inputs if inputs[0] is not None else (None, scene.experiment)
+
+    def picture(self, scene: Scene) -> Picture:
+        inputs = self.inputs(scene)
+        if inputs[0] is None:
+            hint = "Pin a result to see it here." if self.parts == ("pinned",) else ""
+            picture = _empty(scene.experiment.world, hint)
+        else:
+            picture = self.draw(*inputs)
+        return replace(picture, title=picture.title or self.title)
+
+
+def state_picture(world: World, values: Floats, **details: Any) -> Picture:
+    grid = world.to_grid(values)
+    return Picture("", world.tiles, grid, actions=world.actions, axes=world.axes, **details)
+
+
+def _empty(world: World, message: str, **details: Any) -> Picture:
+    return state_picture(world, np.full(world.n_states, np.nan), message=message, **details)
+
+
+def _arrows(forward: Forward, actions: Bools) -> Bytes:
+    bits = np.packbits(actions, axis=1, bitorder="little")[:, 0] * ~forward.mdp.terminal
+    return forward.experiment.world.to_grid(bits, 0)
+
+
+def _badges(forward: Forward, badge: Badge, states: Bools) -> dict[Badge, Bools]:
+    return {badge: forward.experiment.world.to_grid(states, False)}
+
+
+def _true_reward(experiment: Experiment, idle: Bools | None) -> Picture:
+    world, observation = experiment.world, experiment.observation
+    demonstrated = "demonstrations" in (observation.expert, observation.dynamics)
+    return state_picture(
+        world,
+        world.state_rewards(),
+        arrows=experiment.arrows if observation.expert == "painted" else None,
+        badges={} if idle is None else {Badge.IDLE: idle},
+        footsteps=footsteps(experiment.demonstrations, world.shape) if demonstrated else None,
+    )
+
+
+def _recovered_reward(outcome: Outcome) -> Picture:
+    fit, experiment = outcome.fit, outcome.experiment
+    picture = state_picture(experiment.world, fit.reward)
+    if experiment.kept_reward is not None:
+        return replace(picture, title="Kept reward")
+    if not fit.degenerate:
+        badges = _badges(outcome, Badge.CONTRADICTS, outcome.contradictions)
+        return replace(picture, badges=badges)
+    too_sparse = bool(fit.critical_lambda) and experiment.settings().get("lam") is not None
+    remedy = ("Use automatic λ", "lam", None) if too_sparse else None
+    return replace(picture, message=_first_step(outcome) or fit.message, remedy=remedy)
+
+
+def _first_step(forward: Forward) -> str:
+    """What to do about a world that has nothing in it yet."""
+    expert = forward.experiment.observation.expert
+    if expert in PLANNING and not forward.reward.any():
+        return "There is nothing to recover yet. Paint a reward on the true reward map."
+    if expert not in PLANNING and not forward.evidence.counts.any():
+        how = "Paint some arrows" if expert == "painted" else "Sample, record or import episodes"
+        return f"There is nothing to recover yet. {how}."
+    return ""
+
+
+def _values(
+    forward: Forward, plan: Plan, actions: Bools, sweep: Sweep | None, side: int
+) -> Picture:
+    world = forward.experiment.world
+    if sweep is None:
+        return state_picture(world, plan.values, diverging=False, arrows=_arrows(forward, actions))
+    span = min(0, plan.values.min()), max(0, plan.values.max())
+    arrows = _arrows(forward, sweep.actions[side])
+    return state_picture(world, sweep.values[side], diverging=False, span=span, arrows=arrows)
+
+
+def _true_value(forward: Forward, sweep: Sweep | None) -> Picture:
+    if not forward.has_truth:
+        return replace(_expert_visits(forward), title="Expert's visits")
+    picture = _values(forward, forward.plan, forward.evidence.choices, sweep, 0)
+    if (untried := forward.evidence.untried) is None:
+        return picture
+    return replace(picture, badges=_badges(forward, Badge.UNTRIED, np.any(untried, axis=1)))
+
+
+def _recovered_value(outcome: Outcome, sweep: Sweep | None) -> Picture:
+    plan = outcome.recovered_plan
+    picture = _values(outcome, plan, plan.optimal_actions, sweep, 1)
+    if sweep or outcome.fit.degenerate:
+        return picture
+    return replace(picture, badges=_badges(outcome, Badge.DEPARTS, outcome.departures))
+
+
+def _q_values(forward: Forward, plan: Plan) -> Picture:
+    world = forward.experiment.world
+    return state_picture(world, plan.values, diverging=False, wedges=world.to_grid(plan.q_values))
+
+
+def _margins(forward: Forward, plan: Plan) -> Picture:
+    arrows = _arrows(forward, forward.evidence.choices)
+    return state_picture(forward.experiment.world, expert_margins(forward, plan), arrows=arrows)
+
+
+def _visits(forward: Forward, visits: Floats, actions: Bools) -> Picture:
+    world, arrows = forward.experiment.world, _arrows(forward, actions)
+    return state_picture(world, visits, diverging=False, span=(0, visits.max()), arrows=arrows)
+
+
+def _expert_visits(forward: Forward) -> Picture:
+    return _visits(forward, forward.expert_visits, forward.evidence.choices)
+
+
+def _recovered_visits(outcome: Outcome) -> Picture:
+    return _visits(outcome, outcome.recovered_visits, outcome.recovered_plan.optimal_actions)
+
+
+def _difference(outcome: Outcome) -> Picture:
+    return state_picture(outcome.experiment.world, reward_difference(outcome), span=(-1, 1))
+
+
+def _uncertainty(outcome: Outcome) -> Picture:
+    experiment, spread = outcome.experiment, outcome.fit.uncertainty
+    if spread is not None:
+        return state_picture(experiment.world, spread, diverging=False, span=(0, spread.max()))
+    if isinstance(experiment.method, Sparse):
+        return _empty(experiment.world, outcome.fit.message)
+    obstacle = experiment.with_settings(method=Sparse.name).obstacle()
+    message = f"Only the {Sparse.title} method says how sure it is. {obstacle or ''}"
+    remedy = None if obstacle else (f"Use {Sparse.title}", "method", Sparse.name)
+    return _empty(experiment.world, message, remedy=remedy)
+
+
+def _with_truth(draw: Callable[[Any], Picture]) -> Callable[[Any], Picture]:
+    return lambda each: draw(each) if each.has_truth else _empty(each.experiment.world, _NO_TRUTH)
+
+
+LAYERS = {
+    "true-reward": Layer("True reward", _true_reward, ("experiment", "idle")),
+    "recovered-reward": Layer("Recovered reward", _recovered_reward, ("outcome",)),
+    "true-value": Layer("True value", _true_value, ("forward", "sweep")),
+    "recovered-value": Layer("Recovered value", _recovered_value, ("outcome", "sweep")),
+    "true-q": Layer("True Q-values", _with_truth(lambda f: _q_values(f, f.plan)), ("forward",)),
+    "recovered-q": Layer(
+        "Recovered Q-values", lambda o: _q_values(o, o.recovered_plan), ("outcome",)
+    ),
+    "true-margin": Layer("True margins", _with_truth(lambda f: _margins(f, f.plan)), ("forward",)),
+    "recovered-margin": Layer(
+        "Recovered margins", lambda o: _margins(o, o.recovered_plan), ("outcome",)
+    ),
+    "expert-visits": Layer("Expert's visits", _expert_visits, ("forward",)),
+    "recovered-visits": Layer("Recovered visits", _recovered_visits, ("outcome",)),
+    "difference": Layer("Recovered − true", _with_truth(_difference), ("outcome",)),
+    "uncertainty": Layer("Uncertainty", _uncertainty, ("outcome",)),
+    "pinned": Layer(
+        "Pinned reward", lambda o: state_picture(o.experiment.world, o.fit.reward), ("pinned",)
+    ),
+}
+PAINTABLE = "true-reward"
+DEFAULT_LAYERS = tuple(LAYERS)[:4]

@@ -1,0 +1,210 @@
+"""Everything drawn over the coloured cells. The screen and exported figures share it."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from irl_engine.arrays import Bools, Bytes
+from irl_engine.worlds.base import Tile
+from irl_gui.maps import colours
+from irl_gui.maps.frame import Frame
+from irl_gui.maps.glyphs import Glyph, stamp
+from irl_gui.maps.margins import badge_colour, set_type
+from irl_gui.maps.picture import Badge, Picture
+from irl_gui.text import cell_number
+from irl_gui.theme import Theme
+
+GLYPH_CELL = 7
+"""The smallest cell, in pixels, in which shapes are drawn. The next two are for more detail."""
+_WEDGE_CELL = 14
+_NUMBER_CELL = 27
+_MOST_SPOTS = 200
+_CENTRED = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextDontClip)
+
+
+def shown_levels(picture: Picture, levels: Bytes, frame: Frame) -> Bytes:
+    """Where cells are too small for a badge of departure, the whole cell takes its colour."""
+    if frame.cell >= GLYPH_CELL or Badge.DEPARTS not in picture.badges:
+        return levels
+    return np.where(picture.badges[Badge.DEPARTS], np.uint8(colours.ALERT), levels)
+
+
+def draw_marks(
+    painter: QPainter, picture: Picture, levels: Bytes, frame: Frame, theme: Theme
+) -> None:
+    painter.save()
+    painter.setClipRect(frame.window)
+    _Marks(painter, picture, levels, frame, theme).draw()
+    painter.restore()
+
+
+class _Marks:
+    """Works on the visible cells only, so that the cost does not grow with the world."""
+
+    def __init__(
+        self, painter: QPainter, picture: Picture, levels: Bytes, frame: Frame, theme: Theme
+    ) -> None:
+        self.painter, self.picture, self.frame, self.theme = painter, picture, frame, theme
+        self.region = frame.visible
+        self.tiles, self.levels = self.seen(picture.tiles), self.seen(levels)
+        self.is_dark = colours.dark_levels(theme, picture.diverging)
+        self.colours = colours.qt_colours(theme, picture.diverging)
+        self.numbered = frame.cell >= _NUMBER_CELL and picture.wedges is None
+
+    def draw(self) -> None:
+        cell, picture = self.frame.cell, self.picture
+        if cell >= _WEDGE_CELL:
+            self.wedges()
+        if cell >= GLYPH_CELL and not picture.axes:
+            self.grid_lines()
+        self.footsteps()
+        if cell < GLYPH_CELL:
+            self.spots()
+            if picture.axes:
+                self.arrows(every=math.ceil(17 * self.frame.scale / cell))
+            return
+        self.stamp(Glyph("wall"), self.tiles == Tile.WALL, "#8a92a0")
+        self.stamp(Glyph("terminal"), self.tiles == Tile.TERMINAL)
+        self.stamp(Glyph("start"), self.tiles == Tile.START)
+        self.arrows(every=math.ceil(14 / cell) if picture.axes else 1)
+        for badge, cells in picture.badges.items():
+            self.stamp(Glyph(badge.name), self.seen(cells), badge_colour(badge, self.theme))
+        if self.numbered:
+            self.numbers()
+
+    def seen(self, grid: NDArray[Any]) -> NDArray[Any]:
+        return grid[self.region.slices]
+
+    def centres(self, cells: Bools) -> Iterator[tuple[float, float]]:
+        rows, columns = np.nonzero(cells)
+        first = self.frame.point(self.region.top + 0.5, self.region.left + 0.5)
+        xs, ys = first.x() + columns * self.frame.cell, first.y() + rows * self.frame.cell
+        return zip(xs.tolist(), ys.tolist(), strict=True)
+
+    def by_ink(self, cells: Bools) -> Iterator[tuple[str, Bools]]:
+        dark = self.is_dark[self.levels]
+        return zip(colours.INKS, (cells & ~dark, cells & dark), strict=True)
+
+    def stamp(self, glyph: Glyph, cells: Bools, colour: str | None = None, size: float = 1) -> None:
+        """Without a colour, each cell gets the ink that shows on it."""
+        for ink, own in [(colour, cells)] if colour else self.by_ink(cells):
+            if own.any():
+                stamp(self.painter, glyph, ink, self.frame.cell * size, self.centres(own))
+
+    def grid_lines(self) -> None:
+        top, left, rows, columns = self.region
+        point = self.frame.point
+        lines = [
+            QLineF(point(r, left), point(r, left + columns)) for r in range(top + 1, top + rows)
+        ]
+        lines += [
+            QLineF(point(top, c), point(top + rows, c)) for c in range(left + 1, left + columns)
+        ]
+        colour = QColor(self.theme.faint if self.picture.diverging else self.theme.card)
+        colour.setAlphaF(0.35 if self.picture.diverging else 0.18)
+        self.painter.setPen(QPen(colour, 1 if self.frame.cell >= _WEDGE_CELL else 0.5))
+        self.painter.drawLines(lines)
+
+    def arrows(self, every: int) -> None:
+        if self.picture.arrows is None:
+            return
+        actions = self.picture.actions
+        everything = (1 << len(actions)) - 1
+        arrows = self.seen(self.picture.arrows) * (self.tiles != Tile.WALL) & everything
+        if every > 1:
+            rows, columns = np.ogrid[self.region.slices]
+            arrows = arrows * ((rows % every == every // 2) & (columns % every == every // 2))
+        beside_number = self.shown_numbers() if self.numbered else np.zeros(arrows.shape, bool)
+        for bits in np.unique(arrows[arrows > 0]).tolist():
+            cells = arrows == bits
+            if bits == everything:
+                self.stamp(Glyph("indifferent"), cells & ~beside_number, size=every)
+                continue
+            headings = tuple(action for a, action in enumerate(actions) if bits >> a & 1)
+            self.stamp(Glyph("pointers", headings), cells & beside_number)
+            self.stamp(Glyph("arrows", headings), cells & ~beside_number, size=every)
+
+    def shown_numbers(self) -> Bools:
+        """On a scale centred on zero, a number too small to colour its cell would be clutter."""
+        values = self.seen(self.picture.values)
+        if self.picture.diverging and self.picture.arrows is None:
+            return np.abs(values) >= 0.005 * self.picture.limits[1]
+        return np.abs(values) > 0 if self.picture.diverging else ~np.isnan(values)
+
+    def numbers(self) -> None:
+        values, size = self.seen(self.picture.values), self.frame.cell
+        type_size = min(max(size * 0.27, 9), 20 * self.frame.scale)
+        for ink, cells in self.by_ink(self.shown_numbers()):
+            self.painter.setPen(QColor(ink))
+            labels = list(map(cell_number, values[cells].tolist()))
+            long = max(map(len, labels), default=0) > 4
+            set_type(self.painter, type_size * (0.85 if long else 1))
+            for (x, y), label in zip(self.centres(cells), labels, strict=True):
+                self.painter.drawText(QRectF(x, y, 0, 0), _CENTRED, label)
+
+    def wedges(self) -> None:
+        if self.picture.wedges is None:
+            return
+        painter, half = self.painter, self.frame.cell / 2
+        cells = (self.tiles != Tile.WALL) & (self.tiles != Tile.TERMINAL)
+        set_type(painter, min(half * 0.34, 15 * self.frame.scale))
+        moves_first = sorted(
+            enumerate(self.picture.actions), key=lambda pair: pair[1][1:] == (0, 0)
+        )
+        for index, (_, down, right) in moves_first:
+            values = self.seen(self.picture.wedges)[cells, index]
+            ahead, aside = QPointF(right, down) * half, QPointF(down, right) * half
+            corners = [QPointF(), ahead + aside, ahead - aside]
+            shape = QPolygonF(
+                corners if down or right else QRectF(-half / 3, -half / 3, half / 1.5, half / 1.5)
+            )
+            levels = colours.levels_of(self.picture, values).tolist()
+            for (x, y), value, level in zip(
+                self.centres(cells), values.tolist(), levels, strict=True
+            ):
+                painter.setPen(QPen(QColor(255, 255, 255, 50), 0.6))
+                painter.setBrush(self.colours[level])
+                painter.drawPolygon(shape.translated(x, y))
+                if half >= _NUMBER_CELL:
+                    painter.setPen(QColor(colours.INKS[int(self.is_dark[level])]))
+                    place = QPointF(x, y) + ahead * (0.72 if down else 0.62)
+                    painter.drawText(QRectF(place, place), _CENTRED, cell_number(value))
+
+    def footsteps(self) -> None:
+        steps = self.picture.footsteps
+        if steps is None or not len(steps):
+            return
+        widths = np.ceil(4 * np.sqrt(steps[:, 4] / steps[:, 4].max()))
+        offsets = steps[:, :2] - self.region[:2]
+        near = ((offsets >= -1) & (offsets <= self.region[2:])).all(axis=1)
+        origin = self.frame.point(0.5, 0.5)
+        ends = steps[:, [1, 0, 3, 2]] * self.frame.cell + [origin.x(), origin.y()] * 2
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, near.sum() < 3000)
+        for width in range(1, 5):
+            thickness = max(self.frame.cell * 0.045 * width, 1)
+            pen = QPen(QColor("#2fa58a"), thickness, c=Qt.PenCapStyle.RoundCap)
+            self.painter.setPen(pen)
+            self.painter.drawLines(
+                [QLineF(*each) for each in ends[near & (widths == width)].tolist()]
+            )
+
+    def spots(self) -> None:
+        """Cells are too small to see, so enlarge the few that matter."""
+        size = GLYPH_CELL / self.frame.cell
+        if self.picture.diverging and not self.picture.axes:
+            middle = colours.LEVELS // 2
+            strong = (self.levels < middle * 0.7) | (
+                (self.levels > middle * 1.3) & (self.levels < colours.LEVELS)
+            )
+            if np.count_nonzero(strong) <= _MOST_SPOTS:
+                for level in np.unique(self.levels[strong]).tolist():
+                    self.stamp(Glyph("dot"), self.levels == level, self.colours[level].name(), size)
+        for name, tile in (("terminal", Tile.TERMINAL), ("start", Tile.START)):
+            if np.count_nonzero(cells := self.tiles == tile) <= _MOST_SPOTS:
+                ink = self.theme.text if self.picture.diverging else None
+                self.stamp(Glyph(name), cells, ink, 2 * size)

@@ -1,0 +1,60 @@
+"""What one map shows, apart from where and how it is drawn."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+
+import numpy as np
+
+from irl_engine.arrays import Bools, Bytes, Floats, Ints
+from irl_engine.worlds.base import Action, Axis
+
+
+class Badge(Enum):
+    """A mark on a cell. Its value is its legend."""
+
+    DEPARTS = "departs from the expert"
+    CONTRADICTS = "the expert contradicts it"
+    IDLE = "makes no difference"
+    UNTRIED = "has untried actions"
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    title: str
+    tiles: Bytes
+    values: Floats
+    """rows × columns. NaN where there is nothing to show."""
+    diverging: bool = True
+    """Centred on zero, rather than running from the least value to the greatest."""
+    span: tuple[float, float] | None = None
+    """The ends of the colour bar, if they are not to follow the values."""
+    actions: tuple[Action, ...] = ()
+    axes: tuple[Axis, Axis] | None = None
+    arrows: Bytes | None = None
+    """Bit a of a cell is set if action a is drawn there."""
+    wedges: Floats | None = None
+    """rows × columns × actions: a value for each action, drawn as a wedge."""
+    badges: Mapping[Badge, Bools] = field(default_factory=dict)
+    footsteps: Ints | None = None
+    """n×5: the row and column at each end of a step, and how often it was taken."""
+    message: str = ""
+    """Why the map is empty."""
+    remedy: tuple[str, str, object] | None = None
+    """A button for the message: its text, and the setting and value that it chooses."""
+
+    @cached_property
+    def limits(self) -> tuple[float, float]:
+        """The ends of the colour bar: always finite, and never equal."""
+        values = self.values if self.wedges is None else self.wedges
+        low, high = self.span or (np.fmin.reduce(values, None), np.fmax.reduce(values, None))
+        if np.isnan(low):
+            low = high = 0
+        size = float(max(-low, high))
+        if self.diverging:
+            return -(size or 1), size or 1
+        # Differences in the last digits are rounding, and must not be stretched into a picture.
+        if high - low <= 1e-9 * size:
+            return float(low), float(low) + (size or 1)
+        return float(low), float(high)

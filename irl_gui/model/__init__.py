@@ -1,0 +1,1 @@
+"""The state that views share. Nothing here is a widget."""

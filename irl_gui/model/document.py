@@ -1,0 +1,110 @@
+"""The open experiment, its undo history and its file."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from irl_engine.errors import InputError
+from irl_engine.experiment import Experiment
+from irl_gui.text import sentence
+
+UNDO_LIMIT = 1000
+
+
+class _State(NamedTuple):
+    experiment: Experiment
+    label: str = ""
+    """The edit that led here."""
+
+
+class Document(QObject):
+    changed = Signal()
+    """The experiment is another one."""
+    replaced = Signal()
+    """Another world was opened. ``changed`` follows."""
+    saved = Signal()
+    remarked = Signal(str)
+    """Something to tell the user, such as why an edit was refused."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__()
+        self.path: Path | None = None
+        self.gesture: object = None
+        """The drag that made the last edit, if one did."""
+        self._states = [_State(experiment)]
+        self._position = 0
+        self._step_gesture: object = None
+        self._on_disk: Experiment | None = experiment
+
+    @property
+    def experiment(self) -> Experiment:
+        return self._states[self._position].experiment
+
+    @property
+    def modified(self) -> bool:
+        return self.experiment is not self._on_disk
+
+    @property
+    def title(self) -> str:
+        return self.path.name if self.path else self.experiment.world.name or "Untitled"
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._states[self._position].label if self._position else None
+
+    @property
+    def redo_label(self) -> str | None:
+        later = self._states[self._position + 1 : self._position + 2]
+        return later[0].label if later else None
+
+    def open(self, experiment: Experiment, path: Path | None = None, unsaved: bool = False) -> None:
+        self._states, self._position = [_State(experiment)], 0
+        self.gesture = self._step_gesture = None
+        self.path, self._on_disk = path, None if unsaved else experiment
+        self.replaced.emit()
+        self.changed.emit()
+
+    def mark_saved(self, path: Path) -> None:
+        self.path, self._on_disk = path, self.experiment
+        self.saved.emit()
+
+    def edit(
+        self, label: str, change: Callable[[Experiment], Experiment], gesture: object = None
+    ) -> bool:
+        """Apply ``change``, unless it is refused. Edits of one gesture are one undo step."""
+        try:
+            experiment = change(self.experiment)
+        except InputError as error:
+            self.remarked.emit(sentence(str(error)))
+            return False
+        if experiment == self.experiment:
+            return True
+        continuing = gesture is not None and gesture is self._step_gesture
+        del self._states[self._position + (not continuing) :]
+        self.gesture, self._step_gesture = gesture, None
+        # A gesture that has come back to where it began leaves no step behind.
+        if not continuing or experiment != self._states[-1].experiment:
+            self._states.append(_State(experiment, label))
+            self._step_gesture = gesture
+        del self._states[: -UNDO_LIMIT - 1]
+        self._position = len(self._states) - 1
+        self.changed.emit()
+        return True
+
+    def set(self, name: str, value: Any, gesture: object = None) -> None:
+        """Change one setting."""
+        label = "Change " + name.replace("_", " ").replace("lam", "λ").replace("gamma", "γ")
+        self.edit(label, lambda experiment: experiment.with_settings(**{name: value}), gesture)
+
+    def undo(self) -> None:
+        self._go_to(self._position - 1)
+
+    def redo(self) -> None:
+        self._go_to(self._position + 1)
+
+    def _go_to(self, position: int) -> None:
+        if 0 <= position < len(self._states):
+            self._position, self.gesture, self._step_gesture = position, None, None
+            self.changed.emit()

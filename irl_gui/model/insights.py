@@ -1,0 +1,78 @@
+"""Findings about the true reward that follow each solve, and the result pinned for comparison."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from irl_engine.analysis.leeway import idle_cells, reward_range
+from irl_engine.arrays import Bools
+from irl_engine.outcome import Outcome
+from irl_gui.model.document import Document
+from irl_gui.model.editor import Editor
+from irl_gui.model.results import Results
+
+_PAUSE_MS = 120
+"""They wait for a pause, so as never to stand between a stroke and its solve."""
+
+
+class Insights(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document, results: Results, editor: Editor) -> None:
+        super().__init__()
+        self.idle: Bools | None = None
+        """Per cell: its painted reward makes no difference to the expert."""
+        self.range: tuple[float, float] | None = None
+        """The rewards of the current cell that keep the expert optimal."""
+        self.pinned: Outcome | None = None
+        self.episode: int | None = None
+        """The demonstration that is singled out."""
+        self._document, self._results, self._editor = document, results, editor
+        self._idle_asked = False
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._ask)
+        document.changed.connect(self._forget)
+        results.solved.connect(self._pause.start)
+        editor.cursor_changed.connect(self._forget_range)
+
+    @property
+    def pending(self) -> bool:
+        return self._pause.isActive()
+
+    def pin(self, outcome: Outcome | None) -> None:
+        self.pinned = outcome
+        self.changed.emit()
+
+    def single_out(self, episode: int | None) -> None:
+        self.episode = episode
+        self.changed.emit()
+
+    def _forget(self) -> None:
+        self._idle_asked = False
+        if self.idle is not None or self.range is not None:
+            self.idle = self.range = None
+            self.changed.emit()
+
+    def _forget_range(self) -> None:
+        self._results.withdraw("range")
+        self._take_range(None)
+        self._pause.start()
+
+    def _ask(self) -> None:
+        outcome, experiment = self._results.final, self._document.experiment
+        if outcome is None or not outcome.has_truth:
+            return
+        if cell := self._editor.cursor:
+            self._results.ask("range", partial(reward_range, experiment, cell), self._take_range)
+        if not self._idle_asked:
+            self._idle_asked = True
+            self._results.ask("idle", partial(idle_cells, experiment), self._take_idle)
+
+    def _take_range(self, span: tuple[float, float] | None) -> None:
+        self.range = span
+        self.changed.emit()
+
+    def _take_idle(self, cells: Bools | None) -> None:
+        if cells is not None and cells.any():
+            self.idle = cells
+            self.changed.emit()

@@ -1,0 +1,114 @@
+"""Playing value iteration sweep by sweep, or two policies step by step."""
+
+from enum import Enum
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from irl_engine.analysis.playback import Sweep, record_sweeps, record_walks
+from irl_engine.arrays import Ints
+from irl_gui.model.document import Document
+from irl_gui.model.results import Results
+
+_KIND = "playback"
+
+
+class Show(Enum):
+    SWEEPS = "Value iteration"
+    WALK = "Walk"
+
+
+class Playback(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document, results: Results) -> None:
+        super().__init__()
+        self.show: Show | None = None
+        self.position = 0
+        self._document, self._results = document, results
+        self._sweeps: tuple[Sweep, ...] = ()
+        self._walks: tuple[Ints, ...] = ()
+        self._seed = 0
+        self._clock = QTimer(self)
+        self._clock.timeout.connect(self._advance)
+        document.replaced.connect(self.stop)
+        document.changed.connect(self._forget)
+        results.solved.connect(self._ask)
+
+    @property
+    def length(self) -> int:
+        return max([len(self._sweeps), *map(len, self._walks)])
+
+    @property
+    def playing(self) -> bool:
+        return self._clock.isActive()
+
+    @property
+    def sweep(self) -> Sweep | None:
+        return self._sweeps[self.position] if self._sweeps else None
+
+    @property
+    def trails(self) -> tuple[Ints, ...]:
+        """The expert's and the recovered policy's cells so far."""
+        return tuple(walk[: self.position + 1] for walk in self._walks)
+
+    def start(self, show: Show) -> None:
+        self.show = show
+        self._forget()
+        self._ask()
+
+    def stop(self) -> None:
+        self._forget()
+        self.show = None
+        self.changed.emit()
+
+    def toggle(self) -> None:
+        if self.playing:
+            self._clock.stop()
+        elif self.show is Show.WALK and self.position >= self.length - 1:
+            self._seed += 1
+            self.start(Show.WALK)
+        elif self.length:
+            self.position %= max(self.length - 1, 1)
+            self._clock.start()
+        self.changed.emit()
+
+    def scrub(self, position: int) -> None:
+        self._clock.stop()
+        self.position = min(position, max(self.length - 1, 0))
+        self.changed.emit()
+
+    def _forget(self) -> None:
+        if self.show:
+            self._results.withdraw(_KIND)
+            self._clock.stop()
+            self._sweeps, self._walks, self.position = (), (), 0
+            self.changed.emit()
+
+    def _ask(self) -> None:
+        experiment = self._document.experiment
+        if self._results.final and self.show is Show.SWEEPS:
+            self._results.ask(_KIND, partial(record_sweeps, experiment), self._take_sweeps)
+        elif self._results.final and self.show is Show.WALK:
+            self._results.ask(
+                _KIND, partial(record_walks, experiment, self._seed), self._take_walks
+            )
+
+    def _take_sweeps(self, sweeps: tuple[Sweep, ...]) -> None:
+        self._sweeps = sweeps
+        self._play()
+
+    def _take_walks(self, walks: tuple[Ints, ...]) -> None:
+        self._walks = walks
+        self._play()
+
+    def _play(self) -> None:
+        # About ten seconds in all, but never too slow or too fast to follow.
+        self._clock.start(min(max(10_000 // self.length, 30), 300))
+        self.changed.emit()
+
+    def _advance(self) -> None:
+        self.position = min(self.position + 1, self.length - 1)
+        if self.position == self.length - 1:
+            self._clock.stop()
+        self.changed.emit()

@@ -1,0 +1,176 @@
+"""What the worker has found, and whether it still describes the open experiment."""
+
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from irl_engine.errors import Cancelled, IRLError
+from irl_engine.methods.linear import Linear
+from irl_engine.outcome import Forward, Outcome
+from irl_engine.progress import Step
+from irl_engine.running import run
+from irl_gui.model.document import Document
+from irl_gui.solving.child import Work
+from irl_gui.solving.worker import Job, Worker
+from irl_gui.text import sentence
+
+_SOLVE = "solve"
+_LARGEST_IN_THREAD = 3000
+"""States. Beyond this the solver would hold the GIL for longer than a frame."""
+_DRAG_GRACE_SECONDS = 0.25
+"""In a drag, cancelling every solve for the next would leave the maps standing still."""
+
+
+class _Question(NamedTuple):
+    job: Job
+    receive: Callable[[Any], None]
+
+
+class Results(QObject):
+    changed = Signal()
+    solved = Signal()
+    """The outcome of the open experiment is final. Questions about it can now be asked."""
+    activity_changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.forward: Forward | None = None
+        self.outcome: Outcome | None = None
+        self.forward_is_current = False
+        self.outcome_is_current = False
+        self.failure = ""
+        self.seconds = 0.0
+        self.step = Step("Solving")
+        self._document = document
+        self._solving: Job | None = None
+        self._asked_at = 0.0
+        self._final = False
+        self._questions: dict[str, _Question] = {}
+        self._worker = Worker()
+        self._worker.progressed.connect(self._on_progress)
+        self._worker.ended.connect(self._on_end)
+        self._worker.start()
+        document.replaced.connect(self._forget)
+        document.changed.connect(self.solve)
+
+    @property
+    def final(self) -> Outcome | None:
+        """The outcome, only if it is the finished one of the open experiment."""
+        return self.outcome if self._final else None
+
+    @property
+    def solving(self) -> bool:
+        return self._solving is not None
+
+    @property
+    def busy(self) -> bool:
+        return self.solving or bool(self._questions)
+
+    def solve(self) -> None:
+        self._questions.clear()
+        self.forward_is_current = self.outcome_is_current = self._final = False
+        self.failure, self.step, self._asked_at = "", Step("Solving"), time.perf_counter()
+        self._solving = self._job(_SOLVE, partial(run, self._document.experiment))
+        grace = _DRAG_GRACE_SECONDS if self._document.gesture is not None else 0
+        self._worker.replace_all(self._solving, grace)
+        self._announce()
+
+    def ask(
+        self, kind: str, work: Work, receive: Callable[[Any], None], slow: bool = False
+    ) -> None:
+        """Hand the previews and the result of ``work`` to ``receive``, until the next edit."""
+        self._questions[kind] = _Question(self._job(kind, work, slow), receive)
+        self._worker.submit(self._questions[kind].job)
+        self.activity_changed.emit()
+
+    def withdraw(self, kind: str) -> None:
+        if self._questions.pop(kind, None):
+            self._worker.cancel(kind)
+            self.activity_changed.emit()
+
+    def cancel(self) -> None:
+        self._worker.cancel()
+        self._questions.clear()
+        if self._solving:
+            self._solving, self.failure, self.outcome_is_current = None, "Cancelled.", False
+        self._announce()
+
+    def shut_down(self) -> None:
+        self._solving = None
+        self._questions.clear()
+        self._worker.stop()
+
+    def _job(self, kind: str, work: Work, slow: bool = False) -> Job:
+        experiment = self._document.experiment
+        world = experiment.world
+        light = isinstance(experiment.method, Linear) and world.axes is None and not slow
+        return Job(kind, work, isolated=not light or world.n_states > _LARGEST_IN_THREAD)
+
+    def _forget(self) -> None:
+        self.forward = self.outcome = None
+
+    def _on_progress(self, job: Job, step: Step) -> None:
+        if job is self._solving:
+            if step.preview is not None:
+                self._take(step.preview, current=True)
+                self.changed.emit()
+        elif not (question := self._question(job)):
+            return
+        elif step.preview is not None:
+            question.receive(step.preview)
+        self.step = step
+        self.activity_changed.emit()
+
+    def _on_end(self, job: Job, answer: Any) -> None:
+        if isinstance(answer, Cancelled):
+            return
+        if job is self._solving:
+            self._finish_solve(answer)
+        elif question := self._question(job):
+            del self._questions[job.kind]
+            if isinstance(answer, Exception):
+                self._document.remarked.emit(_explain(answer))
+            else:
+                question.receive(answer)
+            self.activity_changed.emit()
+        elif isinstance(answer, Outcome) and self.solving and self._document.gesture is not None:
+            # Overtaken in a drag: newer than what is on screen, but still out of date.
+            self._take(answer, current=False)
+            self.changed.emit()
+
+    def _finish_solve(self, answer: Outcome | Exception) -> None:
+        self._solving, self.seconds = None, time.perf_counter() - self._asked_at
+        if isinstance(answer, Exception):
+            self.failure, self.outcome_is_current = _explain(answer), False
+        else:
+            self._take(answer, current=True)
+            self._final = True
+        self._announce()
+        if self._final:
+            self.solved.emit()
+
+    def _question(self, job: Job) -> _Question | None:
+        question = self._questions.get(job.kind)
+        return question if question and question.job is job else None
+
+    def _take(self, result: Forward, current: bool) -> None:
+        self.forward, self.forward_is_current = result, current
+        if isinstance(result, Outcome):
+            self.outcome, self.outcome_is_current = result, current
+
+    def _announce(self) -> None:
+        self.changed.emit()
+        self.activity_changed.emit()
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, IRLError):
+        return sentence(str(error))
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this. Try a smaller world, or Algorithm 2."
+    sys.excepthook(type(error), error, error.__traceback__)
+    return f"The solver failed unexpectedly ({type(error).__name__})."

@@ -1,0 +1,113 @@
+"""Scores and sparsity against λ. A click sets λ."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+
+from irl_engine.analysis.lambda_path import LambdaPath, lambda_path
+from irl_engine.experiment import Experiment
+from irl_engine.methods.linear import Linear
+from irl_engine.outcome import Outcome
+from irl_gui.model.session import Session
+from irl_gui.pages.page import Page
+from irl_gui.widgets.basics import holding, row
+from irl_gui.widgets.plot import Plot, colour_line
+
+_SCORES = {
+    "correlation": ("o", "#2f7de1"),
+    "agreement": ("s", "#e07b1a"),
+    "explained": ("t", "#2fa58a"),
+}
+
+
+class LambdaPage(Page):
+    title = "λ path"
+    purpose = "Algorithm 1's scores and sparsity at every λ"
+
+    def __init__(self, session: Session) -> None:
+        self.plots = (
+            Plot("λ (click to set it)", "score"),
+            Plot("λ (click to set it)", "non-zero cells"),
+        )
+        super().__init__(session, holding(row(*self.plots)))
+        self.path: LambdaPath | None = None
+        self._legend = self.plots[0].addLegend(offset=(8, -4), verSpacing=-6)
+        self._lines = {
+            name: self.plots[0].add_line(symbol=style[0]) for name, style in _SCORES.items()
+        }
+        self._sparsity = self.plots[1].add_line(symbol="o")
+        self._critical = [
+            plot.addLine(x=0, label="λ₀", labelOpts={"position": 0.5}) for plot in self.plots
+        ]
+        self._chosen = [plot.addLine(x=0) for plot in self.plots]
+        self.plots[0].setYRange(0, 1, padding=0.06)
+        for plot in self.plots:
+            plot.setCursor(Qt.CursorShape.PointingHandCursor)
+            plot.scene().sigMouseClicked.connect(self._on_clicked)
+        session.results.changed.connect(self._mark_chosen)
+        self.restyle()
+
+    def subject(self, experiment: Experiment) -> Experiment:
+        return replace(experiment.with_settings(method=Linear.name, lam=None), shelved={})
+
+    def refresh(self, outcome: Outcome) -> None:
+        work = partial(lambda_path, outcome.experiment)
+        self.session.results.ask(self.title, work, self._take)
+
+    def restyle(self) -> None:
+        theme = self.session.appearance.theme
+        for plot, critical, chosen in zip(self.plots, self._critical, self._chosen, strict=True):
+            plot.restyle(theme)
+            critical.setPen(pg.mkPen(theme.muted, style=Qt.PenStyle.DashLine))
+            critical.label.setColor(theme.text)
+            chosen.setPen(pg.mkPen(theme.alert, width=2))
+        for name, line in self._lines.items():
+            colour_line(line, _SCORES[name][1])
+        colour_line(self._sparsity, theme.muted)
+        self._legend.setLabelTextColor(theme.muted)
+        self._draw()
+
+    def _take(self, path: LambdaPath) -> None:
+        self.path = path
+        if path.critical_lambda:
+            self._draw()
+            self.reveal(path.complete)
+        else:
+            self.say("The reward is zero at every λ: there is nothing to recover here.")
+
+    def _draw(self) -> None:
+        if self.path is None:
+            return
+        points, forward = self.path.points, self.session.results.forward
+        lams = [point.lam for point in points]
+        shown = ["correlation", "agreement"] if forward and forward.has_truth else ["explained"]
+        self._legend.clear()
+        for name, line in self._lines.items():
+            scores = np.array([getattr(point.scores, name) for point in points], dtype=float)
+            known = np.isfinite(scores) & (name in shown)
+            line.setData(np.compress(known, lams), scores[known])
+            if name in shown:
+                self._legend.addItem(line, name)
+        self._sparsity.setData(lams, [point.nonzero_cells for point in points])
+        for plot, critical in zip(self.plots, self._critical, strict=True):
+            plot.setXRange(0, 1.15 * self.path.critical_lambda, padding=0.03)
+            critical.setValue(self.path.critical_lambda)
+        self._mark_chosen()
+
+    def _mark_chosen(self) -> None:
+        outcome = self.session.results.outcome
+        lam = outcome.fit.lam if outcome else None
+        for line in self._chosen:
+            line.setVisible(lam is not None)
+            line.setValue(lam or 0)
+
+    def _on_clicked(self, click: Any) -> None:
+        plot = next(plot for plot in self.plots if plot.scene() is self.sender())
+        lam = float(f"{max(plot.getViewBox().mapSceneToView(click.scenePos()).x(), 0):.4g}")
+        self.session.document.edit(
+            "Change λ", lambda now: now.with_settings(method=Linear.name, lam=lam)
+        )

@@ -1,0 +1,88 @@
+"""λ: automatic, typed, or dragged along a scale on which λ₀ is marked."""
+
+from PySide6.QtCore import QLineF, QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from irl_engine.methods.linear import AUTOMATIC_SHARE, Linear
+from irl_gui.maps.margins import label, set_type
+from irl_gui.model.session import Session
+from irl_gui.text import number
+from irl_gui.widgets.basics import column, holding, row, text_label
+from irl_gui.widgets.form import add_line, form_grid
+from irl_gui.widgets.inputs import NumberBox, Slider
+
+_STEPS = 300
+_CRITICAL_STEP = 200
+
+
+class LambdaControl(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._document, self._results = session.document, session.results
+        self._appearance = session.appearance
+        self._critical = 0.0
+        spec = Linear.specs()["lam"]
+        self.box = NumberBox(spec, 5)
+        self.automatic = QCheckBox("Auto")
+        self.automatic.setToolTip(f"Keep λ at {AUTOMATIC_SHARE} λ₀")
+        self.slider = Slider(_STEPS)
+        self.slider.setAccessibleName(spec.label)
+        self.slider.setToolTip("Above λ₀ the best reward is zero")
+        self._scale = text_label(" ", "hint")
+        line = QWidget()
+        add_line(
+            form_grid(line), text_label(spec.label, "muted"), holding(row(self.box, self.automatic))
+        )
+        self.setLayout(column(line, self.slider, self._scale, spacing=1))
+        self.box.edited.connect(self._set)
+        self.box.refused.connect(session.document.remarked)
+        self.automatic.toggled.connect(self._on_toggled)
+        self.slider.slid.connect(self._on_slid)
+        session.results.changed.connect(self._show)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._critical:
+            return
+        x, y = (
+            self.slider.x() + self.slider.x_of(_CRITICAL_STEP),
+            self._scale.geometry().center().y(),
+        )
+        theme = self._appearance.theme
+        with QPainter(self) as painter:
+            painter.setPen(QPen(QColor(theme.muted), 1.5))
+            painter.drawLine(QLineF(x, self.slider.y() + 2, x, self.slider.geometry().bottom() + 1))
+            set_type(painter, 11 * self._appearance.scale)
+            label(painter, self.slider.x_of(0), y + 1, "0", Qt.AlignmentFlag.AlignHCenter)
+            label(
+                painter,
+                x,
+                y + 1,
+                f"λ₀ = {number(self._critical, 4)}",
+                Qt.AlignmentFlag.AlignHCenter,
+            )
+
+    def _show(self) -> None:
+        method, outcome = self._document.experiment.method, self._results.outcome
+        if not isinstance(method, Linear):
+            return
+        self._critical = (outcome.fit.critical_lambda if outcome else None) or 0.0
+        lam = AUTOMATIC_SHARE * self._critical if method.lam is None else method.lam
+        self.box.show_value(lam, 4 if method.lam is None else 12)
+        with QSignalBlocker(self.automatic):
+            self.automatic.setChecked(method.lam is None)
+        self.slider.setEnabled(self._critical > 0)
+        self.slider.show_value(
+            round(lam / self._critical * _CRITICAL_STEP) if self._critical else 0
+        )
+        self.update()
+
+    def _set(self, lam: float | None) -> None:
+        self._document.set("lam", lam)
+
+    def _on_toggled(self, automatic: bool) -> None:
+        self._set(None if automatic else float(f"{self.box.value:.4g}"))
+
+    def _on_slid(self, position: int, gesture: object) -> None:
+        lam = float(f"{position / _CRITICAL_STEP * self._critical:.4g}")
+        self._document.set("lam", lam, gesture)

@@ -1,0 +1,108 @@
+"""The left panel: the world, the expert and the method."""
+
+from PySide6.QtWidgets import QWidget
+
+from irl_engine.configuring import SETTING_GROUPS
+from irl_engine.experiment import METHOD_SPEC
+from irl_engine.experts.observation import Observation
+from irl_engine.methods import METHODS
+from irl_engine.methods.linear import Linear
+from irl_gui.model.session import Session
+from irl_gui.panels.demonstrations import DemonstrationList
+from irl_gui.panels.grid_size import GridSize
+from irl_gui.panels.lambda_control import LambdaControl
+from irl_gui.widgets.basics import column, text_label
+from irl_gui.widgets.form import Form
+from irl_gui.widgets.inputs import Choice
+
+_WORLD_ORDER = ("task", "slip", "slip_model", "gamma", "step_reward", "stay_action")
+
+
+class SetupPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._document = session.document
+        self.grid_size = GridSize(session)
+        self.world = self._form(
+            Form({name: SETTING_GROUPS["world"][name] for name in _WORLD_ORDER})
+        )
+        self.observation = self._form(Form(Observation.specs()))
+        self.demonstrations = DemonstrationList(session)
+        self.method = Choice(METHOD_SPEC.choices)
+        self.method.setAccessibleName(METHOD_SPEC.label)
+        self.method.chosen.connect(self._choose_method)
+        self.lam = LambdaControl(session)
+        self.method_forms: dict[str, Form] = {}
+        self._summary = text_label(style="hint", wrap=True)
+        self._arrow_hint = text_label(
+            "Drag on the true reward map with the Arrow ink. A click turns an arrow.", "hint", True
+        )
+        self._method_area = column(self.lam, spacing=5)
+        self.setLayout(
+            column(
+                *(text_label("World", "heading"), self.grid_size, self.world),
+                *(text_label("Expert", "heading"), self.observation),
+                *(self._arrow_hint, self.demonstrations),
+                *(text_label("Method", "heading"), self.method, self._summary, self._method_area),
+                None,
+                margin=10,
+                spacing=5,
+            )
+        )
+        for choice in self._guarded().values():
+            choice.opening.connect(self._mark_obstacles)
+        session.document.changed.connect(self._show)
+        self._shown: tuple[object, ...] = ()
+        self._show()
+
+    def _form(self, form: Form) -> Form:
+        form.edited.connect(self._document.set)
+        form.edited.connect(self._show_again)
+        form.refused.connect(self._document.remarked)
+        return form
+
+    def _guarded(self) -> dict[str, Choice]:
+        """The choices in which some options may not work with the rest."""
+        controls = {name: self.observation.fields[name].control for name in ("expert", "dynamics")}
+        choices = {name: each for name, each in controls.items() if isinstance(each, Choice)}
+        return choices | {"method": self.method}
+
+    def _choose_method(self, name: str) -> None:
+        self._document.set("method", name)
+
+    def _show_again(self) -> None:
+        """A refused edit leaves its control showing a value that was never taken."""
+        self._shown = ()
+        self._show()
+
+    def _show(self) -> None:
+        experiment = self._document.experiment
+        method, kept = experiment.method, experiment.kept_reward is not None
+        state = (experiment.settings(), kept)
+        if state == self._shown:
+            return
+        self._shown = state
+        self.world.show_settings(experiment.world)
+        self.observation.show_settings(experiment.observation)
+        self._arrow_hint.setVisible(experiment.observation.expert == "painted")
+        self.method.show_value(method.name)
+        self.method.setEnabled(not kept)
+        self._summary.setText("Not run while the reward is kept." if kept else method.summary)
+        self.lam.setVisible(isinstance(method, Linear) and not kept)
+        if method.name not in self.method_forms:
+            specs = {
+                name: spec for name, spec in METHODS[method.name].specs().items() if name != "lam"
+            }
+            self.method_forms[method.name] = self._form(Form(specs))
+            self._method_area.addWidget(self.method_forms[method.name])
+        for name, form in self.method_forms.items():
+            form.setVisible(name == method.name and not kept)
+        self.method_forms[method.name].show_settings(method)
+
+    def _mark_obstacles(self) -> None:
+        experiment = self._document.experiment
+        for name, choice in self._guarded().items():
+            for value in map(choice.itemData, range(choice.count())):
+                obstacle = experiment.with_settings(**{name: value}).obstacle()
+                # An obstacle that is there already must not lock the way out of it.
+                choice.set_obstacle(value, None if obstacle == experiment.obstacle() else obstacle)

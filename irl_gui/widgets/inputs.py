@@ -1,0 +1,183 @@
+"""Input controls with the habits that the whole window shares."""
+
+import math
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import (
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QStandardItemModel,
+    QValidator,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QComboBox,
+    QSlider,
+)
+
+from irl_engine.errors import InputError
+from irl_engine.settings import Spec
+
+
+class Choice(QComboBox):
+    chosen = Signal(object)
+    opening = Signal()
+    """The user is about to choose: the moment to bring obstacles up to date."""
+
+    def __init__(self, options: Mapping[Any, str]) -> None:
+        super().__init__(maxVisibleItems=20, minimumContentsLength=8)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        for value, text in options.items():
+            self.addItem(text, value)
+        self.activated.connect(self._on_activated)
+
+    def show_value(self, value: Any) -> None:
+        self.setCurrentIndex(self.findData(value))
+
+    def set_obstacle(self, value: Any, reason: str | None) -> None:
+        """Disable an option, with the reason as its tooltip."""
+        model = self.model()
+        assert isinstance(model, QStandardItemModel)
+        item = model.item(self.findData(value))
+        item.setEnabled(not reason)
+        item.setToolTip(reason or "")
+
+    def showPopup(self) -> None:
+        self.opening.emit()
+        super().showPopup()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.opening.emit()
+        super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling a panel must not change whatever passes under the mouse.
+        event.ignore()
+
+    def _on_activated(self) -> None:
+        self.chosen.emit(self.currentData())
+
+
+class NumberBox(QAbstractSpinBox):
+    """Shows a number exactly as it is, and takes any way of typing one."""
+
+    edited = Signal(object)
+    refused = Signal(str)
+
+    def __init__(self, spec: Spec, characters: int = 6) -> None:
+        super().__init__()
+        self.setToolTip(spec.help)
+        self.setAccessibleName(spec.label)
+        self.value: Any = spec.default or 0
+        self._spec, self._characters = spec, characters
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.editingFinished.connect(self.commit)
+        self.show_value(self.value)
+
+    def show_value(self, value: float, digits: int = 12) -> None:
+        if value != self.value or not self.lineEdit().isModified():
+            self.value = value
+            self.lineEdit().setText(f"{value:.{digits}g}")
+            self.lineEdit().setCursorPosition(0)
+
+    def commit(self) -> None:
+        """Take what has been typed."""
+        if not self.lineEdit().isModified():
+            return
+        self.lineEdit().setModified(False)
+        try:
+            self._take(self._spec.parsed(self._spec.label, self.text()))
+        except InputError as error:
+            self.show_value(self.value)
+            self.refused.emit(f"{error}.")
+
+    def stepBy(self, steps: int) -> None:
+        self.commit()
+        spec = self._spec
+        whole = isinstance(spec.default, int)
+        step = math.ceil(spec.step) if whole else spec.step
+        # Decimal steps keep 0.1 + 0.2 from showing its binary tail.
+        value = float(Decimal(str(self.value)) + steps * Decimal(str(step)))
+        if not (spec.below_high and value >= spec.high):
+            self._take(spec.checked(spec.label, min(max(value, spec.low), spec.high)))
+
+    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
+        flag = QAbstractSpinBox.StepEnabledFlag
+        return flag.StepUpEnabled | flag.StepDownEnabled
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return QValidator.State.Acceptable, text, position
+
+    def sizeHint(self) -> Any:
+        size = super().sizeHint()
+        size.setWidth(self.fontMetrics().horizontalAdvance("0" * self._characters) + 28)
+        return size
+
+    def minimumSizeHint(self) -> Any:
+        return self.sizeHint()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            # Unless a number is being typed, Undo and the tools' letters belong to the window.
+            keys = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+            for_window = event.text().isalpha() or any(map(event.matches, keys))
+            if for_window and not self.lineEdit().isModified():
+                return False
+        return super().event(event)
+
+    def _take(self, value: Any) -> None:
+        self.show_value(self.value if value is None else value)
+        self.edited.emit(value)
+
+
+class Slider(QSlider):
+    """Jumps to a click. One drag is one gesture."""
+
+    slid = Signal(int, object)
+
+    def __init__(self, steps: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(steps)
+        self._gesture: object = None
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.valueChanged.connect(self._on_changed)
+
+    def show_value(self, position: int) -> None:
+        if self._gesture is None:
+            with QSignalBlocker(self):
+                self.setValue(min(position, self.maximum()))
+
+    def x_of(self, position: float) -> float:
+        return 7 + (self.width() - 14) * position / max(self.maximum(), 1)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._gesture = object()
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._gesture is not None:
+            share = (event.position().x() - self.x_of(0)) / max(
+                self.x_of(self.maximum()) - self.x_of(0), 1
+            )
+            self.setValue(round(share * self.maximum()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._gesture = None
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _on_changed(self, position: int) -> None:
+        self.slid.emit(position, self._gesture)

@@ -1,0 +1,35 @@
+"""A small line plot that follows the theme."""
+
+import pyqtgraph as pg
+
+from irl_gui.theme import Theme
+
+
+class Plot(pg.PlotWidget):
+    def __init__(self, across: str, up: str = "") -> None:
+        super().__init__(background=None, enableMenu=False)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        self.setAcceptDrops(False)
+        self.setLabel("bottom", across)
+        if up:
+            self.setLabel("left", up)
+        for side in ("left", "bottom"):
+            self.getAxis(side).enableAutoSIPrefix(False)
+            self.getAxis(side).setStyle(maxTickLevel=1, tickLength=3)
+
+    def add_line(self, name: str | None = None, symbol: str | None = None) -> pg.PlotDataItem:
+        return self.plot(
+            [], [], name=name, antialias=True, symbol=symbol, symbolSize=6, symbolPen=None
+        )
+
+    def restyle(self, theme: Theme) -> None:
+        self.setBackground(theme.card)
+        for side in ("left", "bottom"):
+            self.getAxis(side).setPen(theme.faint)
+            self.getAxis(side).setTextPen(theme.muted)
+
+
+def colour_line(line: pg.PlotDataItem, colour: str) -> None:
+    line.setPen(pg.mkPen(colour, width=2))
+    line.setSymbolBrush(colour)

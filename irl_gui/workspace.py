@@ -1,0 +1,91 @@
+"""The arrangement of the panels, the maps and the drawer."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QScrollArea, QSplitter, QToolButton, QWidget
+
+from irl_gui.maps.board import Board
+from irl_gui.model.session import Session
+from irl_gui.pages.drawer import Drawer
+from irl_gui.panels.caption import Caption
+from irl_gui.panels.inspector import Inspector
+from irl_gui.panels.playback_bar import PlaybackBar
+from irl_gui.panels.scores import ScoresPanel
+from irl_gui.panels.setup import SetupPanel
+from irl_gui.widgets.basics import column, holding, row, text_label
+
+_PANEL_CHARACTERS = 33
+
+
+class Workspace(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._appearance = session.appearance
+        self.setup, self.board, self.drawer = SetupPanel(session), Board(session), Drawer(session)
+        self.scores, self.inspector = ScoresPanel(session), Inspector(session)
+        self.caption, self.playback_bar = Caption(session), PlaybackBar(session)
+        self._left = _scrolling(self.setup)
+        self._right = _scrolling(holding(column(self.scores, self.inspector, None, margin=10)))
+        self._splitter = QSplitter(
+            Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8
+        )
+        self._splitter.addWidget(self.board)
+        self._splitter.addWidget(self.drawer)
+        self._splitter.setSizes([620, 380])
+        self._switches = row(spacing=2)
+        middle = column(self.caption, self._splitter, self.playback_bar, self._switches, spacing=4)
+        middle.setContentsMargins(0, 8, 0, 4)
+        middle.setStretchFactor(self._splitter, 1)
+        self._layout = row(self._left, middle, self._right, spacing=0)
+        self.setLayout(self._layout)
+
+    def offer(self, pages: Iterable[QAction], shows: Iterable[QAction]) -> None:
+        """Put a switch for each page and each show under the maps."""
+        for action in pages:
+            self._switches.addWidget(_switch(action))
+        self._switches.addStretch()
+        self._switches.addWidget(text_label("Watch ", "muted"))
+        for action in shows:
+            self._switches.addWidget(_switch(action))
+
+    def restyle(self) -> None:
+        presenting = self._appearance.presenting
+        self._right.setVisible(not presenting)
+        self.caption.setVisible(presenting)
+        self._layout.setContentsMargins(0, 0, 8 * presenting, 0)
+        for panel in (self._left, self._right):
+            panel.ensurePolished()
+            panel.setFixedWidth(
+                round(panel.fontMetrics().horizontalAdvance("0" * _PANEL_CHARACTERS))
+            )
+
+    def store(self, preferences: QSettings) -> None:
+        preferences.setValue("maps", self.board.layers())
+        preferences.setValue("page", self.drawer.open_title or "")
+        preferences.setValue("split", self._splitter.saveState())
+
+    def restore(self, preferences: QSettings) -> None:
+        if isinstance(layers := preferences.value("maps"), list):
+            self.board.show_layers(layers)
+        if isinstance(split := preferences.value("split"), QByteArray):
+            self._splitter.restoreState(split)
+        self.drawer.open(str(preferences.value("page")))
+
+
+def _scrolling(panel: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    # Whatever its texts ask for, a panel is as wide as its area.
+    panel.setMinimumWidth(1)
+    area.setWidget(panel)
+    return area
+
+
+def _switch(action: QAction) -> QToolButton:
+    button = QToolButton()
+    button.setDefaultAction(action)
+    action.setToolTip(action.statusTip())
+    return button
