@@ -9,14 +9,14 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from benchmarks.painted_worlds import KINDS, painted_world
-from irl_engine.arrays import Bools, Floats
-from irl_engine.lp import LinearProgram, maximise
-from irl_engine.margins import Margins
-from irl_engine.mdp import MDP
+from irl_engine.core.lp import LinearProgram, maximise
+from irl_engine.core.margins import Margins
+from irl_engine.core.mdp import MDP
+from irl_engine.core.planning import value_iteration
+from irl_engine.core.scores import score
 from irl_engine.methods.linear import linear_irl
-from irl_engine.methods.sparse import sparse_irl
-from irl_engine.planning import value_iteration
-from irl_engine.scores import score
+from irl_engine.methods.sparse.method import sparse_irl
+from irl_engine.support.arrays import Bools, Floats
 from irl_engine.worlds.grid import GridWorld
 
 FIRST_SEED = 10_000

@@ -9,9 +9,14 @@
 from irl_engine.analysis.comparison import compare_methods
 from irl_engine.analysis.lambda_path import lambda_path
 from irl_engine.analysis.leeway import idle_cells, reward_range
+from irl_engine.core.mdp import MDP
+from irl_engine.core.planning import Plan, value_iteration
+from irl_engine.core.scores import Scores, score
 from irl_engine.editing.generators import Generator
-from irl_engine.errors import Cancelled, InputError, IRLError, SolverError
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.observing import sample_demonstrations, with_demonstrations
+from irl_engine.experiments.outcome import Outcome
+from irl_engine.experiments.running import keep_reward, run
 from irl_engine.experts.demonstrations import Demonstration, to_trajectories
 from irl_engine.experts.estimation import estimate_by_sampling, estimate_from_trajectories
 from irl_engine.experts.observation import Sampling
@@ -20,21 +25,16 @@ from irl_engine.formats.demonstration_table import load_demonstrations, save_dem
 from irl_engine.formats.loading import load_experiment, load_world, save_experiment, save_world
 from irl_engine.formats.numbers import export_numbers, transitions_with_sink
 from irl_engine.formats.toy_text import mdp_from_gymnasium
-from irl_engine.mdp import MDP
-from irl_engine.memo import Memo
 from irl_engine.methods.base import Fit
 from irl_engine.methods.basis import basis_irl
 from irl_engine.methods.features import basis_features
 from irl_engine.methods.linear import critical_lambda, linear_irl
 from irl_engine.methods.maxent import maxent_irl
-from irl_engine.methods.sparse import sparse_irl
+from irl_engine.methods.sparse.method import sparse_irl
 from irl_engine.methods.trajectory import trajectory_irl
-from irl_engine.observing import sample_demonstrations, with_demonstrations
-from irl_engine.outcome import Outcome
-from irl_engine.planning import Plan, value_iteration
-from irl_engine.progress import Step
-from irl_engine.running import keep_reward, run
-from irl_engine.scores import Scores, score
+from irl_engine.support.errors import Cancelled, InputError, IRLError, SolverError
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Step
 from irl_engine.worlds.continuous import MountainCar, UnitSquare
 from irl_engine.worlds.grid import GridWorld
 

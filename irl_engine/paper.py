@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from irl_engine.experiments.outcome import Outcome
+from irl_engine.experiments.running import run
 from irl_engine.formats.loading import load_experiment
-from irl_engine.memo import Memo
-from irl_engine.outcome import Outcome
-from irl_engine.progress import Progress
-from irl_engine.running import run
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress
 from irl_engine.worlds.continuous import MountainCar
 
 _NOT_GIVEN = "not given"

@@ -13,16 +13,16 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from irl_engine.configuring import ALL_SETTINGS, METHOD_SETTINGS, configure
-from irl_engine.errors import InputError, IRLError
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.configuring import ALL_SETTINGS, METHOD_SETTINGS, configure
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.outcome import Summary
+from irl_engine.experiments.running import run
 from irl_engine.formats.tables import format_rows, inert
 from irl_engine.formats.world_file import format_experiment
 from irl_engine.methods import METHODS
-from irl_engine.outcome import Summary
-from irl_engine.progress import Progress, Step, silent
-from irl_engine.running import run
-from irl_engine.settings import AUTOMATIC
+from irl_engine.support.errors import InputError, IRLError
+from irl_engine.support.progress import Progress, Step, silent
+from irl_engine.support.settings import AUTOMATIC
 
 MAX_RUNS = 1_000_000
 _IN_FLIGHT = 512

@@ -10,7 +10,7 @@ from irl_engine import __version__
 from irl_engine.cli.main import exit_code
 from irl_engine.cli.options import WORLD_HELP, add_experiment_flags, experiment_from, given
 from irl_engine.cli.output import progress_bar
-from irl_engine.running import run
+from irl_engine.experiments.running import run
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

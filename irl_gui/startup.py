@@ -14,10 +14,10 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from threadpoolctl import threadpool_limits
 
 from irl_engine import __version__
-from irl_engine.bundled import example_files
-from irl_engine.errors import IRLError
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
 from irl_engine.formats.loading import load_experiment
+from irl_engine.support.bundled import example_files
+from irl_engine.support.errors import IRLError
 from irl_gui.model.session import Session
 from irl_gui.theme import application_icon
 from irl_gui.widgets.dialogs import run_dialog

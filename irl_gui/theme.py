@@ -8,7 +8,7 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from irl_engine.bundled import RESOURCES
+from irl_engine.support.bundled import RESOURCES
 
 ICONS = RESOURCES / "icons"
 

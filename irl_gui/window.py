@@ -14,11 +14,11 @@ from irl_gui.commands.exports import Exports
 from irl_gui.commands.files import Files
 from irl_gui.commands.help import Help
 from irl_gui.commands.registry import Commands
+from irl_gui.commands.toolbar import ToolBar
 from irl_gui.commands.viewing import Exploring, Viewing
 from irl_gui.commands.world import WorldCommands
 from irl_gui.model.session import Session
 from irl_gui.panels.status import StatusBar
-from irl_gui.panels.toolbar import ToolBar
 from irl_gui.theme import palette, style_sheet
 from irl_gui.workspace import Workspace
 

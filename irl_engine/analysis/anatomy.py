@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from irl_engine.arrays import Floats
-from irl_engine.experiment import Experiment
-from irl_engine.mdp import PolicySolver
-from irl_engine.memo import Memo
+from irl_engine.core.mdp import PolicySolver
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.running import run
 from irl_engine.methods.base import NOISE
 from irl_engine.methods.linear import Linear
 from irl_engine.methods.margin_program import SOFT_PENALTY
-from irl_engine.progress import Progress, silent
-from irl_engine.running import run
+from irl_engine.support.arrays import Floats
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress, silent
 from irl_engine.worlds.base import Cell
 
 _LISTED = 12

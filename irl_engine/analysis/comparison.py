@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from irl_engine.arrays import Floats
-from irl_engine.errors import IRLError
-from irl_engine.experiment import Experiment
-from irl_engine.memo import Memo
+from irl_engine.core.scores import Scores
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.running import run
 from irl_engine.methods import METHODS
-from irl_engine.progress import Progress, Step, relabelled, silent
-from irl_engine.running import run
-from irl_engine.scores import Scores
+from irl_engine.support.arrays import Floats
+from irl_engine.support.errors import IRLError
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress, Step, relabelled, silent
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from irl_engine.arrays import Floats
-from irl_engine.outcome import Forward, Outcome
-from irl_engine.planning import Plan
+from irl_engine.core.planning import Plan
+from irl_engine.experiments.outcome import Forward, Outcome
+from irl_engine.support.arrays import Floats
 
 
 def expert_margins(forward: Forward, plan: Plan, states: slice = slice(None)) -> Floats:

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from irl_engine.experiment import Experiment
-from irl_engine.memo import Memo
+from irl_engine.core.scores import Scores
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.running import judge, run_forward
 from irl_engine.methods.linear import Linear
-from irl_engine.progress import Progress, Step, relabelled, silent
-from irl_engine.running import judge, run_forward
-from irl_engine.scores import Scores
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress, Step, relabelled, silent
 
 _SHARES = (1.15, 1.0, 0.995, 0.98, *np.linspace(0.95, 0, 20))
 

@@ -6,15 +6,15 @@ intersection of one half-line per margin. A tie has to stay a tie, which pins an
 
 import numpy as np
 
-from irl_engine.arrays import Bools, Floats, Ints
+from irl_engine.core.margins import Margins
+from irl_engine.core.mdp import MDP, PolicySolver
+from irl_engine.core.planning import TIE_TOLERANCE, Plan
 from irl_engine.editing.canvas import Canvas
-from irl_engine.experiment import Experiment
-from irl_engine.margins import Margins
-from irl_engine.mdp import MDP, PolicySolver
-from irl_engine.memo import Memo
-from irl_engine.planning import TIE_TOLERANCE, Plan
-from irl_engine.progress import Progress, Step, silent
-from irl_engine.running import run_forward
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.running import run_forward
+from irl_engine.support.arrays import Bools, Floats, Ints
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress, Step, silent
 from irl_engine.worlds.base import Cell
 from irl_engine.worlds.grid import GridWorld
 

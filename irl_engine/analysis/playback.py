@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from irl_engine.arrays import Bools, Floats, Ints
-from irl_engine.experiment import Experiment
+from irl_engine.core.mdp import MDP
+from irl_engine.core.planning import TIE_TOLERANCE
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.running import run
 from irl_engine.experts.trajectories import sample_trajectories
-from irl_engine.mdp import MDP
-from irl_engine.memo import Memo
-from irl_engine.planning import TIE_TOLERANCE
-from irl_engine.progress import Progress, Step, silent
-from irl_engine.running import run
+from irl_engine.support.arrays import Bools, Floats, Ints
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress, Step, silent
 
 _MAX_SWEEPS = 2000
 _FRAME_BUDGET = 4_000_000

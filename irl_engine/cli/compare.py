@@ -5,8 +5,8 @@ import argparse
 from irl_engine.analysis.comparison import compare_methods
 from irl_engine.cli.options import WORLD_HELP, add_experiment_flags, experiment_from
 from irl_engine.cli.output import print_table, progress_bar
+from irl_engine.core.scores import Scores
 from irl_engine.methods import METHODS
-from irl_engine.scores import Scores
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

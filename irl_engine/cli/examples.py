@@ -2,9 +2,9 @@
 
 import argparse
 
-from irl_engine.bundled import example_files
 from irl_engine.cli.output import print_table
 from irl_engine.formats.loading import load_world
+from irl_engine.support.bundled import example_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from irl_engine import __version__
 from irl_engine.cli import compare, examples, generate, reproduce, solve, sweep
-from irl_engine.errors import IRLError
+from irl_engine.support.errors import IRLError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -4,13 +4,13 @@ import argparse
 from collections.abc import Mapping
 from typing import Any
 
-from irl_engine.configuring import ALL_SETTINGS, SETTING_GROUPS, configure
-from irl_engine.errors import InputError
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.configuring import ALL_SETTINGS, SETTING_GROUPS, configure
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.observing import with_demonstrations
 from irl_engine.formats.demonstration_table import load_demonstrations
 from irl_engine.formats.loading import load_experiment
-from irl_engine.observing import with_demonstrations
-from irl_engine.settings import Spec
+from irl_engine.support.errors import InputError
+from irl_engine.support.settings import Spec
 
 WORLD_HELP = "a .json, .txt, .map or .csv file, or an example's name"
 _ALIASES = {"lam": ["--lambda"]}

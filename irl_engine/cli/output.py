@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from irl_engine.progress import Progress, Step
+from irl_engine.support.progress import Progress, Step
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:

@@ -4,7 +4,7 @@ import argparse
 
 from irl_engine.cli.output import print_table, progress_bar
 from irl_engine.paper import EXPERIMENTS
-from irl_engine.progress import Step, relabelled
+from irl_engine.support.progress import Step, relabelled
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

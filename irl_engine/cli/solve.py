@@ -9,14 +9,14 @@ import numpy as np
 
 from irl_engine.cli.options import WORLD_HELP, add_experiment_flags, experiment_from
 from irl_engine.cli.output import print_table, printable, progress_bar
-from irl_engine.errors import InputError
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.outcome import Outcome
+from irl_engine.experiments.running import keep_reward, run
 from irl_engine.formats.demonstration_table import save_demonstrations
 from irl_engine.formats.loading import load_experiment, save_experiment
 from irl_engine.formats.numbers import export_numbers, state_arrays
-from irl_engine.outcome import Outcome
-from irl_engine.progress import Progress
-from irl_engine.running import keep_reward, run
+from irl_engine.support.errors import InputError
+from irl_engine.support.progress import Progress
 
 _WIDEST_MAP = 20
 

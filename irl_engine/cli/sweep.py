@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 from irl_engine.cli.options import WORLD_HELP, add_setting_flags, given
 from irl_engine.cli.output import progress_bar
-from irl_engine.errors import InputError
 from irl_engine.formats.loading import load_experiment
-from irl_engine.processes import end_with_parent
+from irl_engine.support.errors import InputError
+from irl_engine.support.processes import end_with_parent
 from irl_engine.sweep import sweep
 
 

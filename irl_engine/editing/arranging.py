@@ -6,9 +6,9 @@ import numpy as np
 
 from irl_engine.editing.canvas import Canvas, Turn, overlaid
 from irl_engine.editing.shapes import Region
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
 from irl_engine.experts.demonstrations import Demonstration
-from irl_engine.settings import Settings, setting
+from irl_engine.support.settings import Settings, setting
 from irl_engine.worlds.grid import MAX_SIDE, check_shape
 
 _ANCHORS = [

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from irl_engine.arrays import Bools, Bytes, ComparedByValue, Floats, Ints
 from irl_engine.editing.shapes import Region
-from irl_engine.errors import InputError
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.support.arrays import Bools, Bytes, ComparedByValue, Floats, Ints
+from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import Tile
 from irl_engine.worlds.grid import GridWorld
 

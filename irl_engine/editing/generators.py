@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from irl_engine.arrays import Bools
 from irl_engine.editing.arranging import Size
-from irl_engine.settings import setting
+from irl_engine.support.arrays import Bools
+from irl_engine.support.settings import setting
 from irl_engine.worlds.base import Tile
 from irl_engine.worlds.grid import GridWorld
 

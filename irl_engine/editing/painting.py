@@ -5,10 +5,10 @@ from enum import Enum
 
 import numpy as np
 
-from irl_engine.arrays import Bools
 from irl_engine.editing.canvas import Canvas
 from irl_engine.editing.shapes import Region, connected, path
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.support.arrays import Bools
 from irl_engine.worlds.base import MOVES, Cell, Tile
 
 

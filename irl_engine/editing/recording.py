@@ -3,11 +3,11 @@
 import numpy as np
 
 from irl_engine.editing.canvas import grid_world
-from irl_engine.errors import InputError
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.observing import with_demonstrations
 from irl_engine.experts.demonstrations import Demonstration
 from irl_engine.experts.trajectories import NO_ACTION, Simulator
-from irl_engine.observing import with_demonstrations
+from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import Cell
 
 

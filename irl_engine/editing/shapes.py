@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from irl_engine.arrays import Bools, Ints
+from irl_engine.support.arrays import Bools, Ints
 from irl_engine.worlds.base import Cell
 
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from irl_engine.arrays import ComparedByValue, Ints, frozen
-from irl_engine.errors import InputError
+from irl_engine.core.mdp import MDP
 from irl_engine.experts.trajectories import NO_ACTION, Trajectories, move_chances
-from irl_engine.mdp import MDP
+from irl_engine.support.arrays import ComparedByValue, Ints, frozen
+from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import World
 
 MAX_STEPS = 1_000_000

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from irl_engine.arrays import Bools, Ints, Sparse
-from irl_engine.errors import InputError
+from irl_engine.core.mdp import MDP
 from irl_engine.experts.trajectories import ENDED, NO_ACTION, Trajectories
-from irl_engine.mdp import MDP
+from irl_engine.support.arrays import Bools, Ints, Sparse
+from irl_engine.support.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)

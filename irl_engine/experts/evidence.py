@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from irl_engine.arrays import Bools, ComparedByValue, Floats
+from irl_engine.core.mdp import MDP
+from irl_engine.core.scores import state_visits
 from irl_engine.experts.trajectories import Trajectories
-from irl_engine.mdp import MDP
-from irl_engine.scores import state_visits
+from irl_engine.support.arrays import Bools, ComparedByValue, Floats
 
 
 @dataclass(frozen=True, eq=False)

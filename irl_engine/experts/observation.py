@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from irl_engine.arrays import Floats, normalised_rows
+from irl_engine.core.planning import Plan
 from irl_engine.experts.demonstrations import MAX_EPISODES
-from irl_engine.planning import Plan
-from irl_engine.settings import Settings, setting
+from irl_engine.support.arrays import Floats, normalised_rows
+from irl_engine.support.settings import Settings, setting
 
 NOISY = ("epsilon", "boltzmann")
 PLANNING = ("optimal", *NOISY)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from irl_engine.arrays import Bools, ComparedByValue, Floats, Ints, Sparse, normalised_rows
-from irl_engine.errors import InputError
-from irl_engine.margins import action_mask
-from irl_engine.mdp import MDP
-from irl_engine.progress import Progress, Step, silent
+from irl_engine.core.margins import action_mask
+from irl_engine.core.mdp import MDP
+from irl_engine.support.arrays import Bools, ComparedByValue, Floats, Ints, Sparse, normalised_rows
+from irl_engine.support.errors import InputError
+from irl_engine.support.progress import Progress, Step, silent
 
 NO_ACTION = -1
 ENDED = -1

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from irl_engine.errors import InputError
 from irl_engine.experts.demonstrations import Demonstration, check_amount, find_faults
 from irl_engine.experts.trajectories import NO_ACTION
 from irl_engine.formats.files import PathLike, reading, write_atomically
 from irl_engine.formats.tables import find_separator, format_rows, table_rows
+from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import World
 
 COLUMNS = ("episode", "step", "row", "col", "action")

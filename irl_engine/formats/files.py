@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from irl_engine.errors import InputError
+from irl_engine.support.errors import InputError
 
 MAX_BYTES = 64 * 2**20
 

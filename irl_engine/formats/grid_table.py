@@ -10,8 +10,8 @@ from functools import lru_cache
 import numpy as np
 
 from irl_engine.editing.canvas import Canvas
-from irl_engine.errors import InputError
 from irl_engine.formats.tables import find_separator, format_rows, table_rows
+from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import Tile
 from irl_engine.worlds.grid import MAX_SIDE, GridWorld
 

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from irl_engine.arrays import Bools, Sparse
-from irl_engine.errors import InputError
+from irl_engine.core.mdp import MDP
+from irl_engine.experiments.outcome import Outcome
 from irl_engine.formats.files import PathLike, write_atomically
 from irl_engine.formats.tables import format_rows
-from irl_engine.mdp import MDP
-from irl_engine.outcome import Outcome
+from irl_engine.support.arrays import Bools, Sparse
+from irl_engine.support.errors import InputError
 
 MAX_DENSE_STATES = 1600
 

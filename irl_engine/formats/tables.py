@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from irl_engine.errors import InputError
+from irl_engine.support.errors import InputError
 
 _SEPARATORS = "\t;|,"
 

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from irl_engine.errors import InputError
 from irl_engine.formats.files import numbered_lines
+from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import Tile
 from irl_engine.worlds.grid import GridWorld, check_shape, tiles_from_text
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from irl_engine.errors import InputError
-from irl_engine.mdp import MDP
+from irl_engine.core.mdp import MDP
+from irl_engine.support.errors import InputError
 
 
 def mdp_from_gymnasium(env: Any, gamma: float) -> MDP:

@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from irl_engine.arrays import Bytes, Floats
-from irl_engine.errors import InputError
-from irl_engine.experiment import METHOD_SPEC, Experiment
+from irl_engine.experiments.experiment import METHOD_SPEC, Experiment
 from irl_engine.experts.demonstrations import Demonstration
 from irl_engine.experts.observation import Observation
 from irl_engine.methods import METHODS
-from irl_engine.settings import Settings
+from irl_engine.support.arrays import Bytes, Floats
+from irl_engine.support.errors import InputError
+from irl_engine.support.settings import Settings
 from irl_engine.worlds.base import World
 from irl_engine.worlds.continuous import CONTINUOUS_WORLDS, ContinuousWorld
 from irl_engine.worlds.grid import GridWorld, grid_from_triples

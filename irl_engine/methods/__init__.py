@@ -4,7 +4,7 @@ from irl_engine.methods.base import Method
 from irl_engine.methods.basis import Basis
 from irl_engine.methods.linear import Linear
 from irl_engine.methods.maxent import MaxEnt
-from irl_engine.methods.sparse import Sparse
+from irl_engine.methods.sparse.method import Sparse
 from irl_engine.methods.trajectory import Trajectory
 
 METHODS: dict[str, type[Method]] = {

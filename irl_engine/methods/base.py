@@ -6,11 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from irl_engine.arrays import Floats
 from irl_engine.experts.evidence import Evidence
-from irl_engine.memo import Memo
-from irl_engine.progress import Progress
-from irl_engine.settings import Settings
+from irl_engine.support.arrays import Floats
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress
+from irl_engine.support.settings import Settings
 
 NOISE = 1e-6
 NOTHING_TO_RECOVER = (

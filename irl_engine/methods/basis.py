@@ -11,16 +11,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from irl_engine.errors import InputError
+from irl_engine.core.margins import Margins
+from irl_engine.core.mdp import MDP, PolicySolver
 from irl_engine.experts.evidence import Evidence
-from irl_engine.margins import Margins
-from irl_engine.mdp import MDP, PolicySolver
-from irl_engine.memo import Memo
 from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit
 from irl_engine.methods.features import BasisMethod, checked_features
 from irl_engine.methods.weight_program import ZERO_WEIGHTS, best_weights, penalty_setting
-from irl_engine.progress import Progress, Step, silent
-from irl_engine.settings import setting
+from irl_engine.support.errors import InputError
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress, Step, silent
+from irl_engine.support.settings import setting
 
 _COLUMNS_AT_ONCE = 16
 _MAX_DENSE_WEIGHTS = 150

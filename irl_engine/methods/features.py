@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from irl_engine.arrays import Floats, Sparse
-from irl_engine.errors import InputError
-from irl_engine.mdp import MDP
+from irl_engine.core.mdp import MDP
 from irl_engine.methods.base import Method
-from irl_engine.settings import Settings, setting
+from irl_engine.support.arrays import Floats, Sparse
+from irl_engine.support.errors import InputError
+from irl_engine.support.settings import Settings, setting
 
 MAX_DENSE_ENTRIES = 40_000_000
 

@@ -11,14 +11,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from irl_engine.core.margins import Margins
+from irl_engine.core.mdp import MDP
 from irl_engine.experts.evidence import Evidence
-from irl_engine.margins import Margins
-from irl_engine.mdp import MDP
-from irl_engine.memo import Memo
 from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit, Method
 from irl_engine.methods.margin_program import MarginProgram
-from irl_engine.progress import Progress, silent
-from irl_engine.settings import setting
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress, silent
+from irl_engine.support.settings import setting
 
 AUTOMATIC_SHARE = 0.95
 """Automatic λ, as a share of λ₀."""

@@ -7,11 +7,11 @@ The variables are V, u ≥ |R| and, for each state with rivals, t ≤ each of it
 import numpy as np
 from scipy import sparse
 
-from irl_engine.arrays import Floats
-from irl_engine.lp import LinearProgram, maximise
-from irl_engine.margins import Margins
+from irl_engine.core.lp import LinearProgram, maximise
+from irl_engine.core.margins import Margins
 from irl_engine.methods.base import NOISE, without_noise
-from irl_engine.progress import Progress, silent
+from irl_engine.support.arrays import Floats
+from irl_engine.support.progress import Progress, silent
 
 SOFT_PENALTY = 2.0
 """With soft constraints, a negative margin counts this many times."""

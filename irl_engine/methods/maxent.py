@@ -15,16 +15,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from irl_engine.arrays import Floats
-from irl_engine.errors import SolverError
+from irl_engine.core.mdp import MDP, PolicySolver
 from irl_engine.experts.evidence import Evidence
 from irl_engine.experts.trajectories import Trajectories, action_weights
-from irl_engine.mdp import MDP, PolicySolver
-from irl_engine.memo import Memo
 from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit, Method
 from irl_engine.methods.features import checked_features
-from irl_engine.progress import Progress, Step, relabelled, silent
-from irl_engine.settings import setting
+from irl_engine.support.arrays import Floats
+from irl_engine.support.errors import SolverError
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress, Step, relabelled, silent
+from irl_engine.support.settings import setting
 
 _NEWTON_STEPS = 200
 
@@ -125,16 +125,19 @@ class Likelihood:
 
     def _soft_plan(self, reward: Floats, progress: Progress) -> tuple[Floats, PolicySolver]:
         """Newton's method on the soft Bellman equation, which is soft policy iteration."""
-        mdp = self._mdp
         for _ in range(_NEWTON_STEPS):
             progress(Step("Soft planning"))
-            q = reward + mdp.gamma * mdp.expected(self._values)
-            best = q.max(axis=0)
-            backed_up = best + np.log(np.exp(q - best).mean(axis=0))
-            log_policy = q - backed_up - np.log(mdp.n_actions)
-            solver = PolicySolver(mdp.bellman_matrix(np.exp(log_policy).T))
+            backed_up, log_policy = self._backup(reward)
+            solver = PolicySolver(self._mdp.bellman_matrix(np.exp(log_policy).T))
             correction = solver.values(backed_up - self._values)
             self._values = self._values + correction
             if np.abs(correction).max() <= 1e-8 * (1 + np.abs(self._values).max()):
-                return log_policy, solver
+                return self._backup(reward)[1], solver
         raise SolverError("soft planning did not converge")
+
+    def _backup(self, reward: Floats) -> tuple[Floats, Floats]:
+        """One soft Bellman backup of the values, and its A×S log-policy."""
+        q = reward + self._mdp.gamma * self._mdp.expected(self._values)
+        best = q.max(axis=0)
+        values = best + np.log(np.exp(q - best).mean(axis=0))
+        return values, q - values - np.log(len(q))

@@ -9,17 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from irl_engine.arrays import Floats, normalised_rows
+from irl_engine.core.mdp import MDP
+from irl_engine.core.planning import value_iteration
 from irl_engine.experts.evidence import Evidence
 from irl_engine.experts.trajectories import Simulator, Trajectories, sample_trajectories
-from irl_engine.mdp import MDP
-from irl_engine.memo import Memo
 from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit
 from irl_engine.methods.features import BasisMethod, checked_features
 from irl_engine.methods.weight_program import ZERO_WEIGHTS, best_weights, penalty_setting
-from irl_engine.planning import value_iteration
-from irl_engine.progress import Progress, Step, relabelled, silent
-from irl_engine.settings import setting
+from irl_engine.support.arrays import Floats, normalised_rows
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress, Step, relabelled, silent
+from irl_engine.support.settings import setting
 
 _STEP_BUDGET = 1_000_000
 """Demonstrations are simulated several times over only while they fit in this many steps."""

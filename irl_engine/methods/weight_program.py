@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from irl_engine.arrays import Floats, Ints, Sparse
-from irl_engine.lp import LinearProgram, maximise
+from irl_engine.core.lp import LinearProgram, maximise
 from irl_engine.methods.base import NOISE, without_noise
-from irl_engine.progress import Progress
-from irl_engine.settings import setting
+from irl_engine.support.arrays import Floats, Ints, Sparse
+from irl_engine.support.progress import Progress
+from irl_engine.support.settings import setting
 
 ZERO_WEIGHTS = (
     "The fit is degenerate: no weights do better than all zeros, so this basis cannot express "

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from irl_engine.arrays import Bytes, ComparedByValue, Floats, Ints
-from irl_engine.errors import InputError
-from irl_engine.mdp import MDP
-from irl_engine.settings import Settings, setting
+from irl_engine.core.mdp import MDP
+from irl_engine.support.arrays import Bytes, ComparedByValue, Floats, Ints
+from irl_engine.support.errors import InputError
+from irl_engine.support.settings import Settings, setting
 
 Cell = tuple[int, int]
 """(row, column), with row 0 on top."""

@@ -7,9 +7,9 @@ from typing import ClassVar
 import numpy as np
 from scipy import sparse
 
-from irl_engine.arrays import Bytes, Floats, Sparse, frozen
-from irl_engine.mdp import MDP
-from irl_engine.settings import setting
+from irl_engine.core.mdp import MDP
+from irl_engine.support.arrays import Bytes, Floats, Sparse, frozen
+from irl_engine.support.settings import setting
 from irl_engine.worlds.base import MOVES, Action, Axis, Tile, World, discount
 
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from irl_engine.arrays import Bytes, Floats, frozen
-from irl_engine.errors import InputError
-from irl_engine.mdp import MDP
-from irl_engine.settings import setting
+from irl_engine.core.mdp import MDP
+from irl_engine.support.arrays import Bytes, Floats, frozen
+from irl_engine.support.errors import InputError
+from irl_engine.support.settings import setting
 from irl_engine.worlds.base import MOVES, STAY, Action, Tile, World
 
 MAX_SIDE = 512

@@ -8,7 +8,7 @@ from irl_engine.editing import arranging, painting
 from irl_engine.editing.canvas import Canvas
 from irl_engine.editing.painting import Material
 from irl_engine.editing.shapes import Region
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
 from irl_engine.formats.grid_table import format_cells, parse_cells
 from irl_gui.commands.registry import Commands
 from irl_gui.model.editor import Tool

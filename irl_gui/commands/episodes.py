@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
+from irl_engine.experiments.observing import sample_demonstrations, with_demonstrations
 from irl_engine.experts.demonstrations import Demonstration
 from irl_engine.experts.observation import Observation, Sampling
 from irl_engine.formats.demonstration_table import load_demonstrations, save_demonstrations
-from irl_engine.observing import sample_demonstrations, with_demonstrations
 from irl_gui.commands.files import Files
 from irl_gui.commands.registry import Commands
 from irl_gui.model.session import Session

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from irl_engine.bundled import example_files
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
 from irl_engine.formats.loading import load_experiment
+from irl_engine.support.bundled import example_files
 from irl_gui.commands.files import Files
 from irl_gui.commands.registry import Commands
 from irl_gui.maps.figure import thumbnail

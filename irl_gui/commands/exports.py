@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QMenu
 
+from irl_engine.experiments.outcome import Outcome
 from irl_engine.formats.numbers import export_numbers
-from irl_engine.outcome import Outcome
 from irl_gui.commands.files import Files
 from irl_gui.commands.registry import Commands
 from irl_gui.maps.board import Board

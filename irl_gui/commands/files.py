@@ -9,9 +9,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QMenu
 
-from irl_engine.errors import IRLError
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
 from irl_engine.formats.loading import EXTENSIONS, load_experiment, save_experiment
+from irl_engine.support.errors import IRLError
 from irl_engine.worlds.grid import GridWorld
 from irl_gui.commands.registry import Commands
 from irl_gui.model.autosave import Orphan

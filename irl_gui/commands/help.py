@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QMenu, QMessageBox, QTextBrowser, QWidget
 
 from irl_engine import __version__
-from irl_engine.bundled import DOCS
+from irl_engine.support.bundled import DOCS
 from irl_gui.commands.registry import Commands
 from irl_gui.maps.keyboard import MAP_KEYS
 from irl_gui.theme import application_icon

@@ -11,7 +11,7 @@ from irl_engine.editing.arranging import Resizing
 from irl_engine.editing.canvas import Canvas, Turn
 from irl_engine.editing.generators import Generator
 from irl_engine.editing.shapes import Region
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
 from irl_gui.commands.registry import Commands
 from irl_gui.model.session import Session
 from irl_gui.text import counted

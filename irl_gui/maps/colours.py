@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
-from irl_engine.arrays import Bools, Bytes, Floats
+from irl_engine.support.arrays import Bools, Bytes, Floats
 from irl_engine.worlds.base import Tile
 from irl_gui.maps.picture import Picture
 from irl_gui.theme import Theme

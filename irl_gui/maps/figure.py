@@ -19,10 +19,10 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 
 from irl_engine.analysis.leeway import idle_cells
-from irl_engine.arrays import Bytes
-from irl_engine.errors import InputError
+from irl_engine.experiments.outcome import Outcome
 from irl_engine.formats.files import PathLike, write_atomically
-from irl_engine.outcome import Outcome
+from irl_engine.support.arrays import Bytes
+from irl_engine.support.errors import InputError
 from irl_gui.maps import colours
 from irl_gui.maps.frame import Frame, margins
 from irl_gui.maps.layers import DEFAULT_LAYERS, LAYERS, Scene

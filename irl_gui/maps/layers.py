@@ -8,13 +8,13 @@ import numpy as np
 
 from irl_engine.analysis.derived import expert_margins, reward_difference
 from irl_engine.analysis.playback import Sweep
-from irl_engine.arrays import Bools, Bytes, Floats
-from irl_engine.experiment import Experiment
+from irl_engine.core.planning import Plan
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.experts.demonstrations import footsteps
 from irl_engine.experts.observation import PLANNING
-from irl_engine.methods.sparse import Sparse
-from irl_engine.outcome import Forward, Outcome
-from irl_engine.planning import Plan
+from irl_engine.methods.sparse.method import Sparse
+from irl_engine.support.arrays import Bools, Bytes, Floats
 from irl_engine.worlds.base import World
 from irl_gui.maps.picture import Badge, Picture
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from irl_engine.arrays import Bools, Bytes
+from irl_engine.support.arrays import Bools, Bytes
 from irl_engine.worlds.base import Tile
 from irl_gui.maps import colours
 from irl_gui.maps.frame import Frame

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from irl_engine.arrays import Ints
 from irl_engine.editing.shapes import Region, brush
+from irl_engine.support.arrays import Ints
 from irl_engine.worlds.base import Cell
 from irl_gui.maps.frame import Frame
 from irl_gui.maps.layers import PAINTABLE

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from irl_engine.arrays import Bools, Bytes, Floats, Ints
+from irl_engine.support.arrays import Bools, Bytes, Floats, Ints
 from irl_engine.worlds.base import Action, Axis
 
 

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
-from irl_engine.arrays import Bytes
+from irl_engine.support.arrays import Bytes
 from irl_gui.maps import colours
 from irl_gui.maps.frame import Camera, Frame
 from irl_gui.maps.margins import draw_margins

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from irl_engine.errors import InputError
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.support.errors import InputError
 from irl_gui.text import sentence
 
 UNDO_LIMIT = 1000

@@ -6,11 +6,11 @@ from enum import Enum
 
 from PySide6.QtCore import QObject, Signal
 
-from irl_engine.arrays import Bools
 from irl_engine.editing import arranging, painting, shapes
 from irl_engine.editing.painting import Ink, Material
 from irl_engine.editing.shapes import Region
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.support.arrays import Bools
 from irl_engine.worlds.base import Cell
 from irl_engine.worlds.grid import GridWorld
 from irl_gui.model.document import Document

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from irl_engine.analysis.leeway import idle_cells, reward_range
-from irl_engine.arrays import Bools
-from irl_engine.outcome import Outcome
+from irl_engine.experiments.outcome import Outcome
+from irl_engine.support.arrays import Bools
 from irl_gui.model.document import Document
 from irl_gui.model.editor import Editor
 from irl_gui.model.results import Results

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from irl_engine.analysis.playback import Sweep, record_sweeps, record_walks
-from irl_engine.arrays import Ints
+from irl_engine.support.arrays import Ints
 from irl_gui.model.document import Document
 from irl_gui.model.results import Results
 

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject, Signal
 
 from irl_engine.editing.recording import Recording
-from irl_engine.errors import InputError
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import Cell
 from irl_gui.model.document import Document
 from irl_gui.text import sentence

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from irl_engine.errors import Cancelled, IRLError
+from irl_engine.experiments.outcome import Forward, Outcome
+from irl_engine.experiments.running import run
 from irl_engine.methods.linear import Linear
-from irl_engine.outcome import Forward, Outcome
-from irl_engine.progress import Step
-from irl_engine.running import run
+from irl_engine.support.errors import Cancelled, IRLError
+from irl_engine.support.progress import Step
 from irl_gui.model.document import Document
 from irl_gui.solving.child import Work
 from irl_gui.solving.worker import Job, Worker

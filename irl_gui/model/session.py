@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
 from irl_gui.model.appearance import Appearance
 from irl_gui.model.autosave import Autosave
 from irl_gui.model.document import Document

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from irl_engine.editing.shapes import Region
+from irl_engine.experiments.outcome import Outcome
 from irl_engine.methods.features import BasisMethod
-from irl_engine.outcome import Outcome
 from irl_engine.worlds.base import Cell, Tile
 from irl_gui.maps.frame import Frame
 from irl_gui.maps.layers import state_picture

@@ -8,10 +8,10 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from irl_engine.analysis.comparison import Entry, compare_methods
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.outcome import Outcome
 from irl_engine.methods import METHODS
 from irl_engine.methods.linear import Linear
-from irl_engine.outcome import Outcome
 from irl_gui.maps.figure import thumbnail
 from irl_gui.maps.layers import state_picture
 from irl_gui.maps.picture import Picture

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QTextBrowser
 
 from irl_engine.analysis.anatomy import Anatomy, Constraint, dissect
-from irl_engine.outcome import Outcome
+from irl_engine.experiments.outcome import Outcome
 from irl_gui.model.session import Session
 from irl_gui.pages.page import Page
 from irl_gui.text import counted, number

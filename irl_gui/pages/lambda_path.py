@@ -9,9 +9,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from irl_engine.analysis.lambda_path import LambdaPath, lambda_path
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.outcome import Outcome
 from irl_engine.methods.linear import Linear
-from irl_engine.outcome import Outcome
 from irl_gui.model.session import Session
 from irl_gui.pages.page import Page
 from irl_gui.widgets.basics import holding, row

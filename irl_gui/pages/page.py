@@ -5,8 +5,8 @@ from typing import ClassVar
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
-from irl_engine.experiment import Experiment
-from irl_engine.outcome import Outcome
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.outcome import Outcome
 from irl_gui.model.session import Session
 from irl_gui.widgets.basics import column, holding, row, text_label
 

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from irl_engine.editing.arranging import Size, painted_outside, reframe
 from irl_engine.editing.shapes import Region
-from irl_engine.experiment import Experiment
+from irl_engine.experiments.experiment import Experiment
 from irl_gui.model.session import Session
 from irl_gui.text import counted
 from irl_gui.widgets.basics import holding, row, text_label

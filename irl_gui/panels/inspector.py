@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
 from irl_engine.analysis.derived import expert_margins
-from irl_engine.outcome import Forward, Outcome
-from irl_engine.planning import Plan
+from irl_engine.core.planning import Plan
+from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.worlds.base import Cell, Tile, World
 from irl_gui.model.session import Session
 from irl_gui.text import number

@@ -5,9 +5,9 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from irl_engine.outcome import Outcome
-from irl_engine.running import keep_reward
-from irl_engine.scores import Scores
+from irl_engine.core.scores import Scores
+from irl_engine.experiments.outcome import Outcome
+from irl_engine.experiments.running import keep_reward
 from irl_gui.model.session import Session
 from irl_gui.widgets.basics import column, push_button, row, text_label
 from irl_gui.widgets.plot import Plot, colour_line

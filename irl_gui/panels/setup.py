@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from irl_engine.configuring import SETTING_GROUPS
-from irl_engine.experiment import METHOD_SPEC
+from irl_engine.experiments.configuring import SETTING_GROUPS
+from irl_engine.experiments.experiment import METHOD_SPEC
 from irl_engine.experts.observation import Observation
 from irl_engine.methods import METHODS
 from irl_engine.methods.linear import Linear

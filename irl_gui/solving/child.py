@@ -8,10 +8,10 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from irl_engine.errors import Cancelled, IRLError, SolverError
-from irl_engine.memo import Memo
-from irl_engine.processes import end_with_parent
-from irl_engine.progress import Progress, Step
+from irl_engine.support.errors import Cancelled, IRLError, SolverError
+from irl_engine.support.memo import Memo
+from irl_engine.support.processes import end_with_parent
+from irl_engine.support.progress import Progress, Step
 
 Work = Callable[..., Any]
 """Called with ``memo`` and ``progress``. It must be picklable."""

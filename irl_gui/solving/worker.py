@@ -8,9 +8,9 @@ from typing import Any
 
 from PySide6.QtCore import QThread, Signal
 
-from irl_engine.errors import Cancelled
-from irl_engine.memo import Memo
-from irl_engine.progress import Step
+from irl_engine.support.errors import Cancelled
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Step
 from irl_gui.solving.child import Child, Work
 
 _REPORT_SECONDS = 0.08

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
 
-from irl_engine.settings import Settings
+from irl_engine.support.settings import Settings
 from irl_gui.widgets.basics import column, text_label
 from irl_gui.widgets.form import Form
 

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QWidget
 
-from irl_engine.settings import Settings, Spec
+from irl_engine.support.settings import Settings, Spec
 from irl_gui.widgets.basics import row, text_label
 from irl_gui.widgets.inputs import Choice, NumberBox, Slider
 

@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
-from irl_engine.errors import InputError
-from irl_engine.settings import Spec
+from irl_engine.support.errors import InputError
+from irl_engine.support.settings import Spec
 
 
 class Choice(QComboBox):

@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from irl_engine.errors import InputError
-from irl_engine.settings import Spec
+from irl_engine.support.errors import InputError
+from irl_engine.support.settings import Spec
 from irl_engine.worlds.grid import MAX_REWARD
 
 REWARD_SPEC = Spec(

@@ -1,0 +1,81 @@
+"""Linear programs on Clarabel. Nothing else in the project talks to the solver."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import clarabel
+import numpy as np
+from scipy import sparse
+
+from irl_engine.support.arrays import Floats, Sparse
+from irl_engine.support.errors import SolverError
+from irl_engine.support.progress import Progress, Step, silent
+
+FEASIBILITY = 1e-6
+"""No accepted answer breaks a constraint by more. Callers scale their problems to size 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class LinearProgram:
+    """Maximise gain·x subject to rows·x ≤ limits, the first ``equalities`` rows with equality."""
+
+    gain: Floats
+    rows: Sparse
+    limits: Floats
+    equalities: int = 0
+
+    def violation(self, x: Floats) -> float:
+        excess = self.rows @ x - self.limits
+        excess[: self.equalities] = np.abs(excess[: self.equalities])
+        return float(excess.max(initial=0))
+
+
+def maximise(program: LinearProgram, stage: str, progress: Progress = silent) -> Floats:
+    """The optimal x, checked against the constraints."""
+    # Iterative refinement is slow and seldom needed, so it is the second attempt.
+    for careful in (False, True):
+        solution = _solve(program, careful, stage, progress)
+        x = np.array(solution.x)
+        accepted = ("Solved", "AlmostSolved") if careful else ("Solved",)
+        if str(solution.status) in accepted and program.violation(x) <= FEASIBILITY:
+            return x
+    raise SolverError(
+        f"the linear program could not be solved accurately (Clarabel: {solution.status})"
+    )
+
+
+def _solve(program: LinearProgram, careful: bool, stage: str, progress: Progress) -> Any:
+    progress(Step(stage, 0))
+    settings = clarabel.DefaultSettings()
+    settings.verbose = False
+    # The automatic choice is several times slower on large grids.
+    settings.direct_solve_method = "qdldl"
+    settings.iterative_refinement_enable = careful
+    height, width = program.rows.shape
+    solver = clarabel.DefaultSolver(
+        sparse.csc_array((width, width)),
+        -program.gain,
+        sparse.csc_array(program.rows),
+        program.limits,
+        [
+            clarabel.ZeroConeT(program.equalities),
+            clarabel.NonnegativeConeT(height - program.equalities),
+        ],
+        settings,
+    )
+    raised: list[BaseException] = []
+
+    def should_stop(info: Any) -> bool:
+        # Clarabel prints and swallows exceptions, so carry them across it.
+        try:
+            digits = -np.log10(max(info.gap_rel, info.res_primal, 1e-8))
+            progress(Step(stage, max(float(digits) / 8, 0)))
+        except BaseException as error:
+            raised.append(error)
+        return bool(raised)
+
+    solver.set_termination_callback(should_stop)
+    solution = solver.solve()
+    if raised:
+        raise raised[0]
+    return solution

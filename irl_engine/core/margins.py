@@ -1,0 +1,82 @@
+"""By how much the expert's action beats each rival: (P_π(s) − P_a(s)) V, linear in V."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from irl_engine.core.mdp import MDP
+from irl_engine.support.arrays import Bools, Floats, Ints, Sparse
+from irl_engine.support.errors import InputError
+
+_SAME_PROBABILITY = 1e-12
+
+
+def action_mask(mdp: MDP, expert: ArrayLike) -> Bools:
+    """An expert as an S×A mask. An empty row, or the action −1, means "not seen here"."""
+    given = np.asarray(expert)
+    if given.shape == (mdp.n_states, mdp.n_actions):
+        if not np.isin(given, (0, 1)).all():
+            raise InputError("an S×A expert must be a mask: only true and false, or 0 and 1")
+        return given.astype(bool)
+    if given.shape != (mdp.n_states,):
+        raise InputError(
+            f"the expert must be {mdp.n_states} actions or a {mdp.n_states}×{mdp.n_actions} mask, "
+            f"not shape {given.shape}"
+        )
+    if (bad := np.flatnonzero(~np.isin(given, np.arange(-1, mdp.n_actions)))).size:
+        raise InputError(
+            f"the expert's action in state {bad[0]} is {given[bad[0]]}, "
+            f"but actions are 0 to {mdp.n_actions - 1}"
+        )
+    return given[:, None] == np.arange(mdp.n_actions)
+
+
+@dataclass(frozen=True, eq=False)
+class Margins:
+    """The expert's choices as linear conditions on its values V."""
+
+    bellman: Sparse
+    """I − γP_π, so that R = bellman · V."""
+    rivals: Sparse
+    """One row per rival action, in order of state. rivals · V are the margins."""
+    rival_states: Ints
+    rival_actions: Ints
+    ties: Sparse
+    """One row per further action of the expert. ties · V must be 0."""
+
+    @classmethod
+    def of(cls, mdp: MDP, expert: ArrayLike) -> "Margins":
+        """Where the expert was not seen, it is taken to act at random."""
+        chosen = action_mask(mdp, expert)
+        seen = np.any(chosen, axis=1)
+        lead = chosen.argmax(axis=1)
+        others = np.arange(mdp.n_actions) != lead[:, None]
+        states, actions = np.nonzero(others & seen[:, None])
+        gaps = mdp.rows(states, lead[states]) - mdp.rows(states, actions)
+        gaps.data[np.abs(gaps.data) < _SAME_PROBABILITY] = 0
+        gaps.eliminate_zeros()
+        distinct = np.diff(gaps.indptr) > 0
+        tied = distinct & chosen[states, actions]
+        rival = distinct & ~tied & ~_copies_a_tie(gaps, states, tied, mdp.n_actions)
+        policy = lead if seen.all() else np.where(seen[:, None], ~others, 1 / mdp.n_actions)
+        return cls(
+            mdp.bellman_matrix(policy), gaps[rival], states[rival], actions[rival], gaps[tied]
+        )
+
+    def least(self, values: Floats) -> Floats:
+        """The smallest margin in each state that has rivals."""
+        firsts = np.flatnonzero(np.diff(self.rival_states, prepend=-1))
+        return np.minimum.reduceat(self.rivals @ values, firsts)
+
+
+def _copies_a_tie(gaps: Sparse, states: Ints, tied: Bools, n_actions: int) -> Bools:
+    """The rows equal to one of the same state's tied rows: such an action is no rival."""
+    copies = np.zeros(len(states), dtype=bool)
+    ties = np.flatnonzero(tied)
+    for offset in range(2 - n_actions, n_actions - 1) if ties.size else ():
+        others = np.clip(ties + offset, 0, len(states) - 1)
+        pairs = (states[others] == states[ties]) & ~tied[others]
+        distance = abs(gaps[others[pairs]] - gaps[ties[pairs]]).sum(axis=1)
+        copies[others[pairs][distance < _SAME_PROBABILITY]] = True
+    return copies

@@ -1,0 +1,1 @@
+"""An experiment, and the one way to run it."""

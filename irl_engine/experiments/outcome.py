@@ -1,0 +1,89 @@
+"""What running an experiment gives: immutable, and all that any view needs."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from irl_engine.core.mdp import MDP
+from irl_engine.core.planning import Plan
+from irl_engine.core.scores import Scores
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experts.demonstrations import Fault
+from irl_engine.experts.evidence import Evidence
+from irl_engine.methods.base import Fit
+from irl_engine.support.arrays import Bools, Floats
+
+
+class Summary(NamedTuple):
+    """The figures that the command line and sweeps report."""
+
+    n_states: int
+    correlation: float | None
+    agreement: float | None
+    return_lost: float | None
+    explained: float | None
+    lambda_used: float | None
+    critical_lambda: float | None
+    objective: float | None
+    nonzero_cells: int
+    contradictions: int
+    seconds: float
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class Forward:
+    """The world solved and the expert observed, before any inverse method has run."""
+
+    experiment: Experiment
+    mdp: MDP
+    reward: Floats
+    plan: Plan
+    has_truth: bool
+    """False when the user supplied the behaviour and painted no reward."""
+    evidence: Evidence
+    expert_visits: Floats
+    faults: Mapping[int, Fault]
+    """The demonstrations left out because they do not fit this world."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome(Forward):
+    fit: Fit
+    recovered_plan: Plan
+    recovered_visits: Floats
+    scores: Scores
+    departures: Bools
+    """The states where the recovered policy may do what the expert would not."""
+    contradictions: Bools
+    """The states where the expert's action is not optimal under the recovered reward."""
+    seconds: float
+    """The time that the inverse method took."""
+
+    def summary(self) -> Summary:
+        return Summary(
+            n_states=self.mdp.n_states,
+            **asdict(self.scores),
+            lambda_used=self.fit.lam,
+            critical_lambda=self.fit.critical_lambda,
+            objective=self.fit.objective,
+            nonzero_cells=int(np.count_nonzero(self.fit.reward)),
+            contradictions=int(self.contradictions.sum()),
+            seconds=self.seconds,
+            message=" ".join(self.notes),
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [self.fit.message] if self.fit.message else []
+        if self.faults:
+            episode, fault = next(iter(self.faults.items()))
+            notes.append(
+                f"Demonstrations kept but not used, as they do not fit this world: "
+                f"{len(self.faults)} (episode {episode}, step {fault.step}: {fault.cause})."
+            )
+        if self.evidence.untried is not None and (untried := self.evidence.untried.sum()):
+            notes.append(f"{untried:,} state-action pairs were never tried, and are left out.")
+        return notes

@@ -1,0 +1,122 @@
+"""The one way to run an experiment, for the window, the command line and scripts alike."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+
+from irl_engine.core import scores
+from irl_engine.core.planning import value_iteration
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.observing import observe
+from irl_engine.experiments.outcome import Forward, Outcome
+from irl_engine.experts.observation import PLANNING
+from irl_engine.methods.base import Fit
+from irl_engine.support.arrays import Bools, Floats, normalised_rows
+from irl_engine.support.errors import InputError
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress, Step, silent
+
+_SCORING_SHARE = 0.2
+"""At most this share of a method's time goes into scoring its provisional rewards."""
+
+
+def run(experiment: Experiment, memo: Memo | None = None, progress: Progress = silent) -> Outcome:
+    """Plan, observe the expert, recover the reward and score it.
+
+    Pass the same ``memo`` to successive runs to skip the stages whose inputs are unchanged.
+    Previews are a ``Forward``, and then an ``Outcome`` for each provisional reward.
+    """
+    memo = memo or Memo()
+    forward = run_forward(experiment, memo, progress)
+    progress(Step("Recovering the reward", preview=forward))
+    if obstacle := experiment.obstacle():
+        raise InputError(obstacle)
+    if experiment.kept_reward is not None:
+        fit, seconds = Fit(experiment.world.from_grid(experiment.kept_reward)), 0.0
+    else:
+        inputs = (forward.evidence, experiment.method)
+        fit, seconds = memo.recall("fit", inputs, lambda: _recover(forward, memo, progress))
+    return judge(forward, fit, seconds, memo, progress)
+
+
+def run_forward(
+    experiment: Experiment, memo: Memo | None = None, progress: Progress = silent
+) -> Forward:
+    memo = memo or Memo()
+    world = experiment.world
+    mdp = memo.recall("mdp", world.dynamics_key(), world.mdp)
+    reward = world.state_rewards()
+    plan = memo.recall(
+        "plan", (mdp, reward), lambda: value_iteration(mdp, reward, progress=progress)
+    )
+    evidence, faults = observe(experiment, mdp, plan, memo)
+    visits = memo.recall("expert visits", (mdp, evidence), lambda: evidence.visits(mdp))
+    has_truth = experiment.observation.expert in PLANNING or bool(reward.any())
+    return Forward(experiment, mdp, reward, plan, has_truth, evidence, visits, faults)
+
+
+def judge(forward: Forward, fit: Fit, seconds: float, memo: Memo, progress: Progress) -> Outcome:
+    """Score a reward, always under the true dynamics."""
+    mdp, evidence = forward.mdp, forward.evidence
+    plan = memo.recall(
+        "recovered plan",
+        (mdp, fit.reward),
+        lambda: scores.plan_recovered(mdp, fit.reward, progress),
+    )
+    best, start = plan.optimal_actions, evidence.start
+    visits = memo.recall(
+        "visits", (mdp, best, start), lambda: scores.state_visits(mdp, best, start)
+    )
+    seen = evidence.choices.any(axis=1) & ~mdp.terminal
+    if forward.has_truth:
+        marks = scores.against_truth(mdp, forward.reward, forward.plan, fit.reward, plan, visits)
+        departures = scores.departures(forward.plan, plan)
+    else:
+        marks = scores.Scores()
+        departures = seen & (best & (evidence.counts == 0)).any(axis=1)
+    marks = replace(marks, explained=_explained(best[seen], evidence.choices[seen]))
+    return Outcome(
+        **vars(forward),
+        fit=fit,
+        recovered_plan=plan,
+        recovered_visits=visits,
+        scores=marks,
+        departures=departures,
+        contradictions=seen & ~(best & evidence.choices).any(axis=1),
+        seconds=seconds,
+    )
+
+
+def keep_reward(outcome: Outcome) -> Experiment:
+    """The experiment with its recovered reward frozen, to test it in a changed world."""
+    reward: Floats = outcome.fit.reward
+    # A wall that is opened later gets the usual reward, as nothing was learnt about it.
+    usual = np.quantile(reward, 0.5, method="lower")
+    return replace(outcome.experiment, kept_reward=outcome.experiment.world.to_grid(reward, usual))
+
+
+def _recover(forward: Forward, memo: Memo, progress: Progress) -> tuple[Fit, float]:
+    began, scoring = time.perf_counter(), 0.0
+
+    def report(step: Step) -> None:
+        nonlocal scoring
+        now = time.perf_counter()
+        if (
+            step.preview is not None
+            and progress is not silent
+            and scoring <= _SCORING_SHARE * (now - began)
+        ):
+            preview = judge(forward, step.preview, now - began - scoring, memo, silent)
+            progress(replace(step, preview=preview))
+            scoring += time.perf_counter() - now
+        else:
+            progress(replace(step, preview=None))
+
+    # The method is handed the evidence alone, so it cannot see the true reward.
+    fit = forward.experiment.method.recover(forward.evidence, memo, report)
+    return fit, time.perf_counter() - began - scoring
+
+
+def _explained(best: Bools, choices: Bools) -> float | None:
+    return float((normalised_rows(best) * choices).sum(axis=1).mean()) if len(best) else None

@@ -1,0 +1,1 @@
+"""The Sparse Bayesian method. ``method`` is the place to start."""

@@ -1,0 +1,208 @@
+"""Files in: each gives the right world, or a refusal that names the cause."""
+
+import json
+from contextlib import suppress
+
+import gymnasium
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import irl_engine as irl
+from irl_engine.editing.canvas import Canvas
+from irl_engine.formats.grid_table import format_cells, parse_cells
+from tests.samples import DATA, grid, rows_of, solved, worlds
+
+LAKE = "SFFF\nFHFH\nFFFH\nHFFG\n"
+MAP = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n"
+WORLD = {"format": "irl-world", "version": 1, "layout": ["..T"], "rewards": [[0, 2, 1]]}
+EPISODES = "episode,step,row,col,action\n0,0,0,0,1\n0,1,0,1,1\n0,2,0,2,\n"
+
+
+@pytest.fixture(scope="module")
+def write(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+
+    def write(name, content):
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return folder / name
+
+    return write
+
+
+def world_file(**changes):
+    return json.dumps(WORLD | changes)
+
+
+def test_a_minimal_world_file_takes_the_defaults(write):
+    world = irl.load_world(write("a.JSON", "\ufeff" + world_file()))
+    assert world == grid(
+        "..T",
+        (0, 2, 1),
+        slip=0.3,
+        slip_model="uniform",
+        gamma=0.9,
+        step_reward=0,
+        stay_action=False,
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [LAKE, LAKE.lower(), "\ufeff" + LAKE.replace("\n", "\r\n\r\n"), "My lake\n\n" + LAKE.strip()],
+)
+def test_frozen_lake_text(write, text):
+    world = irl.load_world(write("lake.TXT", text))
+    assert rows_of(world) == ["S...", ".T.T", "...T", "T..T"]
+    assert solved(world)[1].values[0] == pytest.approx(0.536606, abs=1e-6)
+
+
+def test_moving_ai_maps(write):
+    assert rows_of(irl.load_world(write("a.map", MAP))) == ["...#", "###."]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("0,#,1.5\n,,-2\n", "a"),
+        ("0;#;1,5\r\n;;-2", "a"),
+        ("\ufeffMy maze\n\n0\t#\t1,5\n\t\t−2\n\n", "My maze"),
+        ('Maze,,\n"0","#","1,5"\n0, 0 ,-2\n,,\n', "Maze"),
+        ("sep=;\n0;#;1.5\n0;0;-2e0\n", "a"),
+    ],
+)
+def test_csv_grids_as_people_save_them(write, text, name):
+    expected = grid(".#. ...", (0, 2, 1.5), (1, 2, -2), name=name)
+    assert irl.load_world(write("a.csv", text)) == expected
+
+
+@given(worlds(scales=(1e-9, 1, 12.34, 1e9)))
+def test_cells_survive_the_clipboard(world):
+    canvas = Canvas.of(irl.Experiment(world))
+    assert parse_cells(format_cells(canvas), pasted=True)[0] == canvas
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.json", world_file(version=2), "version 2 file, from a newer"),
+        ("a.json", world_file()[:-9], "line 1.*cut short"),
+        ("a.json", "[1]", "not a world file"),
+        ("a.json", world_file(layout=["..", "..."]), "row 1 has 3 cells"),
+        ("a.json", world_file(layout=["..x"]), "'x' is not a cell"),
+        ("a.json", world_file(rewards=[[0, 0, float("nan")]]), "not a finite"),
+        ("a.json", world_file(gamma=1), "gamma must be"),
+        ("a.json", world_file(gama=0.5), 'did you mean "gamma"'),
+        ("a.json", world_file(lam=2), "belongs inside"),
+        ("a.json", "[" * 100_000, "nested too deeply"),
+        ("a.json", b"\x89PNG\xff", "not UTF-8"),
+        ("a.txt", "SFF\nFF\n", "line 2 has 2 cells"),
+        ("a.txt", "SFF\nFXF\n", "line 2: 'X'"),
+        ("a.txt", "", "no cells"),
+        ("a.txt", "F\n" * 513, "limit is 512×512"),
+        ("a.map", MAP[:-5], "line 5: the map is cut short"),
+        ("a.map", MAP.replace("2", "9999"), "limit is 512×512"),
+        ("a.map", LAKE, "not a MovingAI map"),
+        ("a.csv", "1,2\n3\n", "line 2 has 1 cell"),
+        ("a.csv", "1,2\n3,x\n", "line 2, cell 2"),
+        ("a.csv", "0\t1,234\n0\t0\n", "fraction or a thousand"),
+        ("a.csv", EPISODES, "not a grid"),
+        ("a.csv", "0," * 600, "512×512"),
+        ("a.png", "", "must be a .json"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_refusals(write, name, content, cause):
+    with pytest.raises(irl.InputError, match=f"{name}: .*{cause}"):
+        irl.load_world(write(name, content))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        EPISODES,
+        "\ufeffMy walks\r\n\r\n" + EPISODES.upper().replace(",", ";").replace("\n", "\r\n"),
+        "Action\tCol\tRow\tStep\tEpisode\n\t2\t0\t3\tx\nRight\t0\t0\t1\tx\n1.0\t1\t0\t2\tx\n",
+    ],
+)
+def test_demonstrations_as_people_save_them(write, text):
+    (episode,) = irl.load_demonstrations(write("a.csv", text), grid("..T"))
+    assert episode.steps.tolist() == [[0, 0, 1], [0, 1, 1], [0, 2, -1]]
+
+
+@pytest.mark.parametrize(
+    ("steps", "cause"),
+    [
+        ("7,0,0,0\n7,1,1,0", r"line 3: episode 7, step 1: \(1, 0\) is a wall"),
+        ("7,0,0,0\n7,1,0,2", "step 1: no action leads"),
+        ("7,0,0,2\n7,1,0,1", "after the terminal"),
+        ("7,0,0,0\n7,2,0,1", "step 1 is missing"),
+        ("7,0,0,0\n7,0,0,1", "given twice"),
+        ("7,0,0,0.5", "col must be a whole number"),
+    ],
+)
+def test_impossible_demonstrations_are_refused(write, steps, cause):
+    with pytest.raises(irl.InputError, match=cause):
+        irl.load_demonstrations(write("a.csv", "episode,step,row,col\n" + steps), grid("..T #.."))
+
+
+def test_the_real_frozen_lake():
+    mdp = irl.mdp_from_gymnasium(gymnasium.make("FrozenLake-v1"), 0.99)
+    assert irl.value_iteration(mdp, np.eye(16)[15]).values[0] == pytest.approx(0.536606, abs=1e-6)
+
+
+def test_the_real_cliff_walking():
+    mdp = irl.mdp_from_gymnasium(gymnasium.make("CliffWalking-v1"), 0.9)
+    assert np.flatnonzero(mdp.terminal).tolist() == [47]
+    assert irl.value_iteration(mdp, np.eye(48)[47]).values[36] == pytest.approx(0.9**13)
+
+
+SAMPLES = {
+    "a.json": (DATA / "version-1.json").read_text(encoding="utf-8"),
+    "a.txt": LAKE,
+    "a.map": MAP,
+    "a.csv": "Title\n0;#;1,5\nS;;T -2\n",
+    "episodes.csv": EPISODES,
+}
+SCRAPS = st.binary(max_size=3) | st.sampled_from(
+    b'" , ; \n \0 [] {} null true -1 1e999 NaN 99999999999999999999 0.5 "x" #'.split(b" ")
+)
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(".#STa", max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner),
+    max_leaves=6,
+)
+
+
+def check_loads_or_is_refused(path):
+    with suppress(irl.InputError):
+        if path.stem == "episodes":
+            assert irl.load_demonstrations(path, grid("..T"))
+        else:
+            experiment = irl.load_experiment(path)
+            irl.save_experiment(experiment, path.with_name("again.json"))
+            assert irl.load_world(path.with_name("again.json")) == experiment.world
+            assert experiment.world.mdp().n_states
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@given(edits=st.lists(st.tuples(st.floats(0, 1), st.integers(0, 6), SCRAPS), max_size=3))
+def test_damaged_files_load_or_are_refused(write, name, edits):
+    content = bytearray(SAMPLES[name].encode())
+    for share, length, scrap in edits:
+        place = int(share * len(content))
+        content[place : place + length] = scrap
+    check_loads_or_is_refused(write(name, content))
+
+
+@given(st.data())
+def test_any_value_anywhere_in_a_world_file_loads_or_is_refused(write, data):
+    document = node = json.loads(SAMPLES["a.json"])
+    while True:
+        key = data.draw(st.sampled_from(list(node if isinstance(node, dict) else range(len(node)))))
+        if not isinstance(node[key], list | dict) or data.draw(st.booleans()):
+            break
+        node = node[key]
+    node[key] = data.draw(JSON)
+    check_loads_or_is_refused(write("a.json", json.dumps(document)))

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import irl_engine as irl
+from benchmarks.painted_worlds import painted_world
+from tests import oracles
+from tests.samples import EXPECTED, random_mdp, reference, solved, worlds
+
+
+@pytest.mark.parametrize("kind", ["first_optimal_action", "all_optimal_actions"])
+@pytest.mark.parametrize("name", EXPECTED)
+def test_reference_optima(name, kind):
+    mdp, plan = solved(reference(name))
+    expert = plan.policy if kind.startswith("first") else plan.optimal_actions
+    expected = EXPECTED[name][kind]
+    assert irl.critical_lambda(mdp, expert) == pytest.approx(expected["critical_lambda"], abs=2e-6)
+    for lam, objective in expected["objective"].items():
+        fit = irl.linear_irl(mdp, expert, float(lam))
+        assert fit.objective == pytest.approx(objective, rel=1e-6, abs=2e-6)
+
+
+def check_against_highs(mdp, mask, share, soft=False):
+    critical = oracles.algorithm_1(mdp, mask, None, soft)
+    assert irl.critical_lambda(mdp, mask, soft=soft) == pytest.approx(critical, rel=1e-5, abs=2e-6)
+    fit = irl.linear_irl(mdp, mask, share and share * abs(critical), soft=soft)
+    expected = oracles.algorithm_1(mdp, mask, fit.lam, soft)
+    assert fit.objective == pytest.approx(expected, rel=1e-5, abs=2e-6)
+    assert np.abs(fit.reward).max() <= 1
+    assert soft or oracles.worst_violation(mdp, mask, fit.reward) < 5e-6
+
+
+@given(worlds(), st.sampled_from([None, 0, 0.5, 1.1]), st.booleans(), st.booleans())
+def test_optima_match_the_dense_program(world, share, single, soft):
+    mdp, plan = solved(world)
+    first = np.eye(mdp.n_actions, dtype=bool)[plan.policy]
+    check_against_highs(mdp, first if single else plan.optimal_actions, share, soft)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_own_arrays_match_the_dense_program(seed):
+    mdp, reward = random_mdp(seed)
+    check_against_highs(mdp, irl.value_iteration(mdp, reward).optimal_actions, 0.5)
+
+
+@pytest.mark.parametrize("kind", ["spots", "regions"])
+def test_painted_worlds_match_the_dense_program(kind):
+    mdp, plan = solved(painted_world(kind, 3, 14))
+    check_against_highs(mdp, plan.optimal_actions, None)
+
+
+def test_above_the_critical_lambda_the_reward_is_exactly_zero():
+    mdp, plan = solved(reference("corner-10x10"))
+    fit = irl.linear_irl(mdp, plan.optimal_actions, lam=10)
+    assert not fit.reward.any()
+    assert "λ = 10 is not below λ₀" in fit.message
+
+
+def test_rewards_can_be_negative():
+    mdp, plan = solved(reference("paper-5x5"))
+    assert irl.linear_irl(mdp, plan.policy, lam=0).reward.min() < -0.1
+
+
+@pytest.mark.parametrize("r_max", [1e-9, 1e9])
+def test_r_max_only_scales_the_answer(r_max):
+    mdp, plan = solved(reference("paper-5x5"))
+    unit, scaled = (irl.linear_irl(mdp, plan.policy, r_max=size) for size in (1, r_max))
+    assert scaled.reward / r_max == pytest.approx(unit.reward)
+    assert scaled.objective / r_max == pytest.approx(unit.objective)
