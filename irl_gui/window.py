@@ -76,7 +76,7 @@ class MainWindow(QMainWindow):
             super().keyPressEvent(event)
         elif self.session.recorder.agent:
             self.session.recorder.stop()
-        elif self.session.results.busy:
+        elif self.status.cancel.isVisible():
             self.session.results.cancel()
         elif self.session.appearance.presenting:
             self.session.appearance.present(False)

@@ -12,7 +12,7 @@ from irl_engine.methods.linear import Linear
 from irl_engine.methods.margin_program import SOFT_PENALTY
 from irl_engine.support.arrays import Floats
 from irl_engine.support.memo import Memo
-from irl_engine.support.progress import Progress, silent
+from irl_engine.support.progress import Progress, Step, relabelled, silent
 from irl_engine.worlds.base import Cell
 
 _LISTED = 12
@@ -55,7 +55,8 @@ def dissect(
 ) -> Anatomy:
     memo = memo or Memo()
     linear = replace(experiment, kept_reward=None).with_settings(method=Linear.name)
-    outcome, method, world = run(linear, memo, progress), linear.method, linear.world
+    outcome = run(linear, memo, relabelled(progress, Step("Solving the program")))
+    method, world = linear.method, linear.world
     assert isinstance(method, Linear)
     program, reward = method.program(outcome.evidence, memo), outcome.fit.reward
     margins, cells = program.margins, world.cells

@@ -11,7 +11,7 @@ from irl_engine.experiments.running import run
 from irl_engine.experts.trajectories import sample_trajectories
 from irl_engine.support.arrays import Bools, Floats, Ints
 from irl_engine.support.memo import Memo
-from irl_engine.support.progress import Progress, Step, silent
+from irl_engine.support.progress import Progress, Step, relabelled, silent
 
 _MAX_SWEEPS = 2000
 _FRAME_BUDGET = 4_000_000
@@ -32,14 +32,15 @@ def record_sweeps(
     experiment: Experiment, memo: Memo | None = None, progress: Progress = silent
 ) -> tuple[Sweep, ...]:
     """Textbook value iteration from V = 0, until both maps look like their limits."""
-    outcome = run(experiment, memo, progress)
+    step = Step("Recording sweeps")
+    outcome = run(experiment, memo, relabelled(progress, step))
     mdp, rewards = outcome.mdp, (outcome.reward, outcome.fit.reward)
     limits = (outcome.plan.values, outcome.recovered_plan.values)
     nothing, no_actions = np.zeros(mdp.n_states), np.zeros((mdp.n_states, mdp.n_actions), bool)
     sweep = Sweep(0, (nothing, nothing), (no_actions, no_actions))
     kept, stride = [sweep], 1
     for number in range(1, _MAX_SWEEPS + 1):
-        progress(Step("Recording sweeps"))
+        progress(step)
         true, recovered = map(_backup, (mdp, mdp), rewards, sweep.values)
         sweep = Sweep(number, (true[0], recovered[0]), (true[1], recovered[1]))
         if all(map(_settled, sweep.values, limits)) or number == _MAX_SWEEPS:
@@ -55,7 +56,7 @@ def record_walks(
     experiment: Experiment, seed: int, memo: Memo | None = None, progress: Progress = silent
 ) -> tuple[Ints, Ints]:
     """The cells of the expert's walk and of the recovered policy's, with the same luck."""
-    outcome = run(experiment, memo, progress)
+    outcome = run(experiment, memo, relabelled(progress, Step("Walking")))
     world, evidence = experiment.world, outcome.evidence
     horizon = max(40, 3 * sum(world.shape))
     expert, recovered = (

@@ -52,15 +52,24 @@ class Files(QObject):
             self.open(path)
 
     def open(self, path: Path) -> bool:
+        """Whether it was opened. A file that is refused leaves the open world as it is."""
+        opened = False
+
         def load() -> None:
+            nonlocal opened
             experiment = load_experiment(path)
+            if not (opened := self.may_discard()):
+                return
+            # The open world may just have been saved to this very file.
+            if path.resolve() == self._document.path:
+                experiment = load_experiment(path)
             # An imported file is not ours to overwrite, so saving asks for a name.
             own = path.suffix.lower() == ".json"
             self._document.open(experiment, path.resolve() if own else None)
             if path.is_file():
                 self._remember(path)
 
-        return self.may_discard() and self.attempt("Cannot Open", load)
+        return self.attempt("Cannot Open", load) and opened
 
     def save(self) -> bool:
         path = self._document.path
@@ -137,7 +146,7 @@ class Files(QObject):
             "Cannot Save", lambda: save_experiment(self._document.experiment, path)
         ):
             return False
-        self._document.mark_saved(path)
+        self._document.mark_saved(path.resolve())
         self._remember(path)
         return True
 

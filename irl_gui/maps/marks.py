@@ -184,7 +184,7 @@ class _Marks:
         near = ((offsets >= -1) & (offsets <= self.region[2:])).all(axis=1)
         origin = self.frame.point(0.5, 0.5)
         ends = steps[:, [1, 0, 3, 2]] * self.frame.cell + [origin.x(), origin.y()] * 2
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, near.sum() < 3000)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, int(near.sum()) < 3000)
         for width in range(1, 5):
             thickness = max(self.frame.cell * 0.045 * width, 1)
             pen = QPen(QColor("#2fa58a"), thickness, c=Qt.PenCapStyle.RoundCap)

@@ -1,5 +1,6 @@
 """One picture on screen."""
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -61,18 +62,24 @@ class MapView(pg.GraphicsView):
         self._lay_out()
 
     def drawForeground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
-        if self.picture is None or self.frame is None:
-            return
+        try:
+            if self.picture and self.frame:
+                self._draw(painter, self.picture, self.frame)
+        except Exception:
+            # An exception that reaches Qt from here crashes the program.
+            sys.excepthook(*sys.exc_info())
+
+    def _draw(self, painter: QPainter, picture: Picture, frame: Frame) -> None:
         if self._marks is None or self._marks.devicePixelRatio() != self.devicePixelRatioF():
-            self._marks = self._drawn_marks(self.picture, self.frame)
+            self._marks = self._drawn_marks(picture, frame)
         painter.drawPixmap(0, 0, self._marks)
         if self._veiled:
             veil = QColor(self._theme.card)
             veil.setAlphaF(0.6)
             painter.fillRect(self.rect(), veil)
         if self.overlay:
-            painter.setClipRect(self.frame.window.adjusted(-2, -2, 2, 2))
-            self.overlay(painter, self.frame)
+            painter.setClipRect(frame.window.adjusted(-2, -2, 2, 2))
+            self.overlay(painter, frame)
 
     def _lay_out(self) -> None:
         if self.picture is None or self._levels is None:

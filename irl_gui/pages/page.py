@@ -21,10 +21,10 @@ class Page(QFrame):
         self.session = session
         self.message = text_label(style="muted", wrap=True)
         self._complete_for: Experiment | None = None
-        self._stack = QStackedLayout()
+        self._stack = QStackedLayout(self)
         self._stack.addWidget(content)
         self._stack.addWidget(holding(column(None, row(self.message, margin=30), None)))
-        self.setLayout(column(self._stack, margin=4))
+        self.setContentsMargins(4, 4, 4, 4)
         self.message.setAlignment(self.message.alignment().AlignCenter)
         session.results.changed.connect(self._on_results_changed)
         session.results.solved.connect(self._catch_up)

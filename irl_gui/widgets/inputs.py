@@ -76,20 +76,23 @@ class NumberBox(QAbstractSpinBox):
         self.value: Any = spec.default or 0
         self._spec, self._characters = spec, characters
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        # The line edit's own "modified" flag is cleared by Enter, before we hear of it.
+        self._typing = False
+        self.lineEdit().textEdited.connect(self._on_typed)
         self.editingFinished.connect(self.commit)
         self.show_value(self.value)
 
     def show_value(self, value: float, digits: int = 12) -> None:
-        if value != self.value or not self.lineEdit().isModified():
-            self.value = value
+        if value != self.value or not self._typing:
+            self.value, self._typing = value, False
             self.lineEdit().setText(f"{value:.{digits}g}")
             self.lineEdit().setCursorPosition(0)
 
     def commit(self) -> None:
         """Take what has been typed."""
-        if not self.lineEdit().isModified():
+        if not self._typing:
             return
-        self.lineEdit().setModified(False)
+        self._typing = False
         try:
             self._take(self._spec.parsed(self._spec.label, self.text()))
         except InputError as error:
@@ -132,9 +135,12 @@ class NumberBox(QAbstractSpinBox):
             # Unless a number is being typed, Undo and the tools' letters belong to the window.
             keys = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
             for_window = event.text().isalpha() or any(map(event.matches, keys))
-            if for_window and not self.lineEdit().isModified():
+            if for_window and not self._typing:
                 return False
         return super().event(event)
+
+    def _on_typed(self) -> None:
+        self._typing = True
 
     def _take(self, value: Any) -> None:
         self.show_value(self.value if value is None else value)

@@ -1,0 +1,138 @@
+import json
+import os
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QImage
+from PySide6.QtWidgets import QApplication
+
+import irl_engine as irl
+from irl_engine.cli.main import main
+from irl_gui import app
+from irl_gui.startup import ErrorReporter
+from tests.samples import grid
+
+
+def test_a_saved_world_reopens_and_scores_the_same_on_the_command_line(user, tmp_path, capsys):
+    user.press("W")
+    user.drag((2, 2), (2, 6))
+    with user.answering(tmp_path / "mine"):
+        user.press("Ctrl+S")
+    saved = user.document.experiment
+    user.press("Ctrl+N")
+    user.window.files.recent.aboutToShow.emit()
+    user.window.files.recent.actions()[0].trigger()
+    assert user.document.experiment == saved
+    main(["solve", str(tmp_path / "mine.json"), "--json"])
+    scores = user.settled().results.final.scores
+    assert json.loads(capsys.readouterr().out)["correlation"] == scores.correlation
+
+
+def test_unsaved_work_prompts(user):
+    user.drag((1, 1))
+    with user.answering("Cancel", "Cancel", "Discard"):
+        assert not user.window.close()
+        user.press("Ctrl+N")
+        assert user.world.rewards[1, 1] == 1
+        user.press("Ctrl+N")
+    assert user.world.shape == (10, 10)
+
+
+def test_a_bad_file_leaves_the_world_alone(user, tmp_path):
+    (tmp_path / "new.json").write_text('{"format": "irl-world", "version": 9}')
+    user.drag((1, 1))
+    before = user.document.experiment
+    with user.answering(tmp_path / "new.json", "OK") as texts:
+        user.press("Ctrl+O")
+    assert "newer IRL Workbench" in texts[0]
+    assert user.document.experiment is before
+
+
+def test_a_failed_save_keeps_the_work_unsaved(user, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    user.drag((1, 1))
+    monkeypatch.setattr(os, "fsync", full)
+    with user.answering("Save", tmp_path / "a.json", "OK") as texts:
+        assert not user.window.close()
+    assert "No space left" in texts[1]
+    assert user.document.modified
+
+
+def test_a_file_changed_elsewhere_is_not_silently_overwritten(user, tmp_path):
+    irl.save_world(grid("..."), path := tmp_path / "a.json")
+    user.window.files.open(path)
+    os.utime(path, (0, 0))
+    user.drag((0, 0))
+    with user.answering("Cancel"):
+        user.press("Ctrl+S")
+    assert irl.load_world(path) == grid("...")
+
+
+def test_dropping_a_map_and_its_demonstrations(user, tmp_path):
+    (tmp_path / "walks.csv").write_text("episode,step,row,col\n0,0,0,0\n0,1,0,1\n")
+    (tmp_path / "lake.txt").write_text("SFG\nFHF\n")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(tmp_path / name) for name in ("walks.csv", "lake.txt")])
+    held = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *held))
+    user.until(lambda: user.document.experiment.demonstrations)
+    assert (user.rows, user.document.path) == (["S.T", ".T."], None)
+
+
+KILLED = """
+import os, sys, pathlib, irl_engine
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from irl_gui.model.session import Session
+
+app, home = QApplication([]), pathlib.Path(sys.argv[1])
+session = Session(irl_engine.load_experiment("paper-5x5"), home)
+session.document.set("slip", 0.77)
+watch = QTimer(interval=20)
+watch.timeout.connect(lambda: any(home.rglob("*.json")) and os.kill(os.getpid(), 9))
+watch.start()
+app.exec()
+"""
+
+
+def test_work_survives_a_kill_and_a_living_windows_work_is_left_alone(user, launch, tmp_path):
+    subprocess.run([sys.executable, "-c", KILLED, tmp_path / "home"], timeout=60)
+    user.drag((1, 1))
+    user.until(lambda: len(list(tmp_path.rglob("*.json"))) == 2)
+    second = launch(irl.Experiment(grid("..")))
+    with second.answering("Restore"):
+        second.window.files.offer_recovery()
+    assert (second.world.slip, second.document.modified) == (0.77, True)
+    assert not list(second.session.autosave.orphans())
+
+
+def test_exports_from_the_window(user, tmp_path):
+    for keys, name in (("Ctrl+E", "a.png"), ("Ctrl+Shift+E", "a.csv")):
+        with user.answering(tmp_path / name):
+            user.press(keys)
+    user.press("Ctrl+Shift+C")
+    assert QApplication.clipboard().image().size() == QImage(str(tmp_path / "a.png")).size()
+    assert len((tmp_path / "a.csv").read_text().splitlines()) == 55
+
+
+@pytest.mark.usefixtures("qapp")
+def test_vector_figures_from_the_command_line(tmp_path):
+    for name in ("a.svg", "a.pdf"):
+        assert app.main(["book-3x4", "--export", str(tmp_path / name), "--maps", "true-value"]) == 0
+    svg = ElementTree.parse(tmp_path / "a.svg")
+    assert {"True value", ".91"} <= {text.text for text in svg.iterfind(".//{*}text")}
+    assert svg.find(".//{*}image") is None
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_an_unexpected_error_offers_its_details_and_keeps_the_work(user):
+    user.drag((1, 1))
+    with user.answering("Copy Details"):
+        ErrorReporter(user.window)(KeyError, KeyError("surprise"), None)
+    assert "surprise" in QApplication.clipboard().text()
+    assert user.world.rewards[1, 1] == 1
