@@ -13,6 +13,7 @@ from irl_engine.support.progress import Progress, Step, silent
 
 FEASIBILITY = 1e-6
 """No accepted answer breaks a constraint by more. Callers scale their problems to size 1."""
+_GAP = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,8 @@ class LinearProgram:
     rows: Sparse
     limits: Floats
     equalities: int = 0
+    unit: float | None = None
+    """A typical size of x, if the rows are already scaled to suit it."""
 
     def violation(self, x: Floats) -> float:
         excess = self.rows @ x - self.limits
@@ -34,29 +37,32 @@ def maximise(program: LinearProgram, stage: str, progress: Progress = silent) ->
     """The optimal x, checked against the constraints."""
     # Iterative refinement is slow and seldom needed, so it is the second attempt.
     for careful in (False, True):
-        solution = _solve(program, careful, stage, progress)
-        x = np.array(solution.x)
+        x, status = _solve(program, careful, stage, progress)
         accepted = ("Solved", "AlmostSolved") if careful else ("Solved",)
-        if str(solution.status) in accepted and program.violation(x) <= FEASIBILITY:
+        if status in accepted and program.violation(x) <= FEASIBILITY:
             return x
-    raise SolverError(
-        f"the linear program could not be solved accurately (Clarabel: {solution.status})"
-    )
+    raise SolverError(f"the linear program could not be solved accurately (Clarabel: {status})")
 
 
-def _solve(program: LinearProgram, careful: bool, stage: str, progress: Progress) -> Any:
+def _solve(
+    program: LinearProgram, careful: bool, stage: str, progress: Progress
+) -> tuple[Floats, str]:
     progress(Step(stage, 0))
     settings = clarabel.DefaultSettings()
     settings.verbose = False
     # The automatic choice is several times slower on large grids.
     settings.direct_solve_method = "qdldl"
     settings.iterative_refinement_enable = careful
+    settings.tol_gap_rel = _GAP
+    settings.max_iter = 500
+    settings.equilibrate_enable = careful or program.unit is None
+    unit = program.unit or 1
     height, width = program.rows.shape
     solver = clarabel.DefaultSolver(
         sparse.csc_array((width, width)),
         -program.gain,
         sparse.csc_array(program.rows),
-        program.limits,
+        program.limits / unit,
         [
             clarabel.ZeroConeT(program.equalities),
             clarabel.NonnegativeConeT(height - program.equalities),
@@ -68,8 +74,8 @@ def _solve(program: LinearProgram, careful: bool, stage: str, progress: Progress
     def should_stop(info: Any) -> bool:
         # Clarabel prints and swallows exceptions, so carry them across it.
         try:
-            digits = -np.log10(max(info.gap_rel, info.res_primal, 1e-8))
-            progress(Step(stage, max(float(digits) / 8, 0)))
+            digits = -np.log10(max(info.gap_rel, info.res_primal, _GAP))
+            progress(Step(stage, max(float(digits / -np.log10(_GAP)), 0)))
         except BaseException as error:
             raised.append(error)
         return bool(raised)
@@ -78,4 +84,4 @@ def _solve(program: LinearProgram, careful: bool, stage: str, progress: Progress
     solution = solver.solve()
     if raised:
         raise raised[0]
-    return solution
+    return unit * np.array(solution.x), str(solution.status)

@@ -1,6 +1,7 @@
 """By how much the expert's action beats each rival: (P_π(s) − P_a(s)) V, linear in V."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -64,9 +65,14 @@ class Margins:
             mdp.bellman_matrix(policy), gaps[rival], states[rival], actions[rival], gaps[tied]
         )
 
+    @cached_property
+    def owners(self) -> Ints:
+        """For each rival, its state's place among the states that have rivals."""
+        return np.cumsum(np.diff(self.rival_states, prepend=-1) > 0) - 1
+
     def least(self, values: Floats) -> Floats:
         """The smallest margin in each state that has rivals."""
-        firsts = np.flatnonzero(np.diff(self.rival_states, prepend=-1))
+        firsts = np.flatnonzero(np.diff(self.owners, prepend=-1))
         return np.minimum.reduceat(self.rivals @ values, firsts)
 
 

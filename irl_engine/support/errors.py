@@ -9,6 +9,10 @@ class InputError(IRLError, ValueError):
     """A file, an array or a setting is not acceptable."""
 
 
+class TooLarge(InputError):
+    """The method cannot cope with a world of this size, but Algorithm 2 can."""
+
+
 class SolverError(IRLError, RuntimeError):
     """No answer could be found that passes its own checks."""
 

@@ -3,7 +3,7 @@
 from operator import is_
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
 
 from irl_gui.maps.interactive import InteractiveMap
@@ -18,6 +18,26 @@ _VEIL_DELAY_MS = 200
 """A quick solve is only labelled as updating, because fading the map as well would flicker."""
 
 
+class _Title(Choice):
+    """As wide as the chosen layer's name, so that it reads as a heading."""
+
+    def __init__(self) -> None:
+        super().__init__({name: each.title for name, each in LAYERS.items()})
+        self.setObjectName("layer")
+        self.setToolTip("Choose what this map shows")
+        self.currentTextChanged.connect(self.updateGeometry)
+
+    def rename(self, title: str, layer: str) -> None:
+        self.setItemText(self.findData(layer), title)
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance(self.currentText()) + 36
+        return QSize(width, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
 class MapCard(QFrame):
     layer_chosen = Signal()
 
@@ -27,10 +47,7 @@ class MapCard(QFrame):
         self._session = session
         self._inputs: tuple[Any, ...] = ()
         self.view = InteractiveMap(session, navigator)
-        self.chooser = Choice({name: each.title for name, each in LAYERS.items()})
-        self.chooser.setObjectName("layer")
-        self.chooser.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        self.chooser.setToolTip("Choose what this map shows")
+        self.chooser = _Title()
         self.chooser.chosen.connect(self.choose)
         self.state = text_label(style="hint", elide=True)
         self.state.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -57,7 +74,7 @@ class MapCard(QFrame):
         return self.view.layer
 
     def choose(self, layer: str) -> None:
-        self.chooser.setItemText(self.chooser.findData(self.layer), LAYERS[self.layer].title)
+        self.chooser.rename(LAYERS[self.layer].title, self.layer)
         self.view.layer, self._inputs = layer, ()
         self.view.setAccessibleName(LAYERS[layer].title)
         self.chooser.show_value(layer)
@@ -76,7 +93,7 @@ class MapCard(QFrame):
             self._inputs = inputs
             picture = layer.picture(scene)
             self.view.show_picture(picture)
-            self.chooser.setItemText(self.chooser.findData(self.layer), picture.title)
+            self.chooser.rename(picture.title, self.layer)
         self._show_state(layer.parts[0], redrawn)
 
     def _show_state(self, source: str, redrawn: bool) -> None:

@@ -23,6 +23,7 @@ GLYPH_CELL = 7
 """The smallest cell, in pixels, in which shapes are drawn. The next two are for more detail."""
 _WEDGE_CELL = 14
 _NUMBER_CELL = 27
+_POINTER_ROOM = 5
 _MOST_SPOTS = 200
 _CENTRED = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextDontClip)
 
@@ -54,7 +55,8 @@ class _Marks:
         self.tiles, self.levels = self.seen(picture.tiles), self.seen(levels)
         self.is_dark = colours.dark_levels(theme, picture.diverging)
         self.colours = colours.qt_colours(theme, picture.diverging)
-        self.numbered = frame.cell >= _NUMBER_CELL and picture.wedges is None
+        room = _NUMBER_CELL - (_POINTER_ROOM if picture.arrows is None else 0)
+        self.numbered = frame.cell >= room and picture.wedges is None
 
     def draw(self) -> None:
         cell, picture = self.frame.cell, self.picture

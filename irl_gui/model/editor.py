@@ -43,6 +43,7 @@ class Editor(QObject):
     marks_changed = Signal()
     """The hovered cell or the selection."""
     cursor_changed = Signal()
+    stroke_ended = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -71,6 +72,10 @@ class Editor(QObject):
     @property
     def sized(self) -> bool:
         return self.tool in (Tool.BRUSH, Tool.LINE, Tool.ERASER)
+
+    @property
+    def inspected(self) -> Cell | None:
+        return self.hover or self.cursor
 
     @property
     def target(self) -> Region | None:
@@ -134,7 +139,9 @@ class Editor(QObject):
         self.move_cursor(cell)
 
     def release(self) -> None:
-        self._stroke = None
+        if self._stroke:
+            self._stroke = None
+            self.stroke_ended.emit()
 
     def abort(self) -> None:
         """Take back the stroke in progress, or else drop the selection."""

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from irl_engine.analysis.leeway import idle_cells, reward_range
 from irl_engine.experiments.outcome import Outcome
 from irl_engine.support.arrays import Bools
+from irl_engine.worlds.base import Cell
 from irl_gui.model.document import Document
 from irl_gui.model.editor import Editor
 from irl_gui.model.results import Results
@@ -23,17 +24,20 @@ class Insights(QObject):
         self.idle: Bools | None = None
         """Per cell: its painted reward makes no difference to the expert."""
         self.range: tuple[float, float] | None = None
-        """The rewards of the current cell that keep the expert optimal."""
+        """The rewards of the inspected cell that keep the expert optimal."""
         self.pinned: Outcome | None = None
         self.episode: int | None = None
         """The demonstration that is singled out."""
         self._document, self._results, self._editor = document, results, editor
         self._idle_asked = False
+        self._cell: Cell | None = None
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._ask)
         document.changed.connect(self._forget)
         results.solved.connect(self._pause.start)
-        editor.cursor_changed.connect(self._forget_range)
+        editor.cursor_changed.connect(self._follow_cell)
+        editor.marks_changed.connect(self._follow_cell)
+        editor.stroke_ended.connect(self._pause.start)
 
     @property
     def pending(self) -> bool:
@@ -53,16 +57,17 @@ class Insights(QObject):
             self.idle = self.range = None
             self.changed.emit()
 
-    def _forget_range(self) -> None:
-        self._results.withdraw("range")
-        self._take_range(None)
-        self._pause.start()
+    def _follow_cell(self) -> None:
+        if self._cell != self._editor.inspected:
+            self._cell, self.range = self._editor.inspected, None
+            self._results.withdraw("range")
+            self._pause.start()
 
     def _ask(self) -> None:
         outcome, experiment = self._results.final, self._document.experiment
-        if outcome is None or not outcome.has_truth:
+        if outcome is None or not outcome.has_truth or self._editor.stroking:
             return
-        if cell := self._editor.cursor:
+        if cell := self._cell:
             self._results.ask("range", partial(reward_range, experiment, cell), self._take_range)
         if not self._idle_asked:
             self._idle_asked = True

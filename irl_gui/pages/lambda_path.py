@@ -40,8 +40,9 @@ class LambdaPage(Page):
             name: self.plots[0].add_line(symbol=style[0]) for name, style in _SCORES.items()
         }
         self._sparsity = self.plots[1].add_line(symbol="o")
+        on_the_right = {"position": 0.5, "anchors": [(0, 0.5)] * 2}
         self._critical = [
-            plot.addLine(x=0, label="λ₀", labelOpts={"position": 0.5}) for plot in self.plots
+            plot.addLine(x=0, label="λ₀", labelOpts=on_the_right) for plot in self.plots
         ]
         self._chosen = [plot.addLine(x=0) for plot in self.plots]
         self.plots[0].setYRange(0, 1, padding=0.06)

@@ -1,6 +1,6 @@
 """The boxes for the number of rows and columns."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from irl_engine.editing.arranging import Size, painted_outside, reframe
 from irl_engine.editing.shapes import Region
@@ -24,6 +24,7 @@ class GridSize(QWidget):
         boxes = holding(row(self.rows, text_label("×", "muted"), self.columns, spacing=4))
         add_line(form_grid(self), text_label("Size", "muted"), boxes)
         for box in (self.rows, self.columns):
+            box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             box.edited.connect(self._resize)
             box.refused.connect(session.document.remarked)
         session.document.changed.connect(self._show)

@@ -39,7 +39,7 @@ class Inspector(QWidget):
     def _show(self) -> None:
         session = self._session
         results, editor = session.results, session.editor
-        cell, muted = editor.hover or editor.cursor, session.appearance.theme.muted
+        cell, muted = editor.inspected, session.appearance.theme.muted
         self.heading.setText(_title(session.document.experiment.world, cell) if cell else "Cell")
         if cell is None:
             self.body.setText(f"<span style='color:{muted}'>Point at a cell to inspect it.</span>")
@@ -48,24 +48,16 @@ class Inspector(QWidget):
         state = int(forward.experiment.world.states_at(cell)[0]) if forward else -1
         parts = []
         if forward and state >= 0:
-            parts = [
-                _comparison(forward, state),
-                _successors(forward, state),
-                self._leeway(cell, forward),
-            ]
+            parts = [_comparison(forward, state), _successors(forward, state), self._leeway(cell)]
         self.body.setEnabled(results.forward_is_current)
         self.body.setText(
             f"<style>.k {{color:{muted}}} p {{margin:8px 0 2px}}</style>" + "".join(parts)
         )
 
-    def _leeway(self, cell: Cell, forward: Forward) -> str:
+    def _leeway(self, cell: Cell) -> str:
         insights = self._session.insights
         idle = insights.idle is not None and insights.idle[cell]
         remark = " Erasing it would change nothing." if idle else ""
-        if not forward.has_truth:
-            return ""
-        if cell != self._session.editor.cursor:
-            return f"<p class=k>Click it on another map for its reward's range.{remark}</p>"
         if insights.range is None:
             return ""
         low, high = (number(end, 4) for end in insights.range)

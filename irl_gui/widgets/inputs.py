@@ -49,6 +49,7 @@ class Choice(QComboBox):
 
     def showPopup(self) -> None:
         self.opening.emit()
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 16)
         super().showPopup()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -20,10 +20,8 @@ def test_the_inspector_follows_the_mouse(launch):
     user.until(lambda: inspector.heading.text() == "Cell (0, 2)")
     assert f"{user.results.final.plan.values[2]:.4g}" in inspector.body.text()
     assert "→80" in inspector.body.text()
-    user.drag((0, 2), card=3)
     low, _ = irl.reward_range(user.document.experiment, (0, 2))
     user.until(lambda: f"{-low:.4g}" in inspector.body.text())
-    assert not user.document.modified
 
 
 @pytest.mark.parametrize("name", ["hidden-pit", "footprints", "mountain-car-parking"])
