@@ -1,6 +1,7 @@
 """Numbers as people read them."""
 
 import math
+from functools import lru_cache
 
 
 def number(value: float | None, digits: int = 3) -> str:
@@ -13,6 +14,7 @@ def number(value: float | None, digits: int = 3) -> str:
     return "−" + text if value < 0 else text
 
 
+@lru_cache(maxsize=8192)
 def cell_number(value: float) -> str:
     """At most five characters or so, to fit in a cell."""
     if 0.005 <= abs(value) < 1:

@@ -111,7 +111,8 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         document = self.session.document
         self.setWindowTitle(document.title[:80].replace("[*]", "[*][*]") + "[*] – IRL Workbench")
-        self.setWindowModified(document.modified)
+        if self.isWindowModified() != document.modified:
+            self.setWindowModified(document.modified)
 
     def _restyle(self) -> None:
         appearance = self.session.appearance

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from irl_engine.editing.shapes import Region
 from irl_engine.experiments.experiment import Experiment
-from irl_engine.support.arrays import Bools, Bytes, ComparedByValue, Floats, Ints
+from irl_engine.support.arrays import Bools, Bytes, ComparedByValue, Floats, Ints, same
 from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import Tile
 from irl_engine.worlds.grid import GridWorld
@@ -77,8 +77,11 @@ class Canvas(ComparedByValue):
         return cls(np.full(shape, Tile.FLOOR, np.uint8), np.zeros(shape), np.zeros(shape, np.uint8))
 
     def onto(self, experiment: Experiment, **changes: Any) -> Experiment:
-        world = replace(grid_world(experiment), layout=self.layout, rewards=self.rewards)
-        return replace(experiment, world=world, arrows=self.arrows, **changes)
+        # An undo history then holds one copy of each layer that a run of edits leaves alone.
+        pairs = zip(Canvas.of(experiment)._layers, self._layers, strict=True)
+        layout, rewards, arrows = (old if same(old, new) else new for old, new in pairs)
+        world = replace(grid_world(experiment), layout=layout, rewards=rewards)
+        return replace(experiment, world=world, arrows=arrows, **changes)
 
     @property
     def painted(self) -> Bools:

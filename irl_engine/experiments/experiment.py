@@ -42,7 +42,7 @@ class Experiment(ComparedByValue):
 
     def __post_init__(self) -> None:
         shape = self.world.shape
-        arrows = self.arrows if np.any(self.arrows) else np.zeros(shape, np.uint8)
+        arrows = self.arrows if np.size(self.arrows) else np.zeros(shape, np.uint8)
         object.__setattr__(self, "arrows", frozen(arrows, np.uint8))
         object.__setattr__(self, "demonstrations", tuple(self.demonstrations))
         if self.arrows.shape != shape:

@@ -54,6 +54,14 @@ class Method(Settings, ABC):
         """Why the method cannot run on a world of this size, with such evidence."""
         return None
 
+    def size_obstacle(self, n_states: int, most: int) -> str | None:
+        if n_states <= most:
+            return None
+        return (
+            f"{self.title} handles up to {most:,} states and this world has {n_states:,}: "
+            "use Algorithm 2."
+        )
+
     @abstractmethod
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> Fit: ...
 

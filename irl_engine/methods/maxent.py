@@ -26,7 +26,9 @@ from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, Step, relabelled, silent
 from irl_engine.support.settings import setting
 
-_NEWTON_STEPS = 200
+MAX_STATES = 70_000
+_NEWTON_STEPS = 500
+_SETTLED = 1e-11
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,9 @@ class MaxEnt(Method):
     iterations: int = setting(
         200, "Iterations", "The most L-BFGS steps to take", low=1, high=100_000, step=50
     )
+
+    def obstacle(self, n_states: int, exact: bool) -> str | None:
+        return self.size_obstacle(n_states, MAX_STATES)
 
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> Fit:
         return self.fit(evidence.mdp, evidence.trajectories or evidence.counts, None, progress)
@@ -116,6 +121,7 @@ class Likelihood:
         self._visits = weights.sum(axis=1)
         self._net_inflow = mdp.gamma * (self._weights.ravel() @ mdp.stacked) - self._visits
         self._values = np.zeros(mdp.n_states)
+        self._solver: PolicySolver | None = None
 
     def __call__(self, reward: Floats, progress: Progress = silent) -> tuple[float, Floats]:
         """The log-likelihood and its gradient."""
@@ -125,14 +131,19 @@ class Likelihood:
 
     def _soft_plan(self, reward: Floats, progress: Progress) -> tuple[Floats, PolicySolver]:
         """Newton's method on the soft Bellman equation, which is soft policy iteration."""
+        last = np.inf
         for _ in range(_NEWTON_STEPS):
             progress(Step("Soft planning"))
             backed_up, log_policy = self._backup(reward)
-            solver = PolicySolver(self._mdp.bellman_matrix(np.exp(log_policy).T))
-            correction = solver.values(backed_up - self._values)
-            self._values = self._values + correction
-            if np.abs(correction).max() <= 1e-8 * (1 + np.abs(self._values).max()):
-                return self._backup(reward)[1], solver
+            residual = np.abs(backed_up - self._values).max()
+            settled = residual <= _SETTLED * (1 + np.abs(backed_up).max())
+            # An earlier policy's factorisation serves for as long as it closes in quickly.
+            if self._solver is None or settled or residual > last / 2:
+                self._solver = PolicySolver(self._mdp.bellman_matrix(np.exp(log_policy).T))
+            if settled:
+                return log_policy, self._solver
+            self._values = self._values + self._solver.values(backed_up - self._values)
+            last = residual
         raise SolverError("soft planning did not converge")
 
     def _backup(self, reward: Floats) -> tuple[Floats, Floats]:

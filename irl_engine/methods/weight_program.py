@@ -14,6 +14,7 @@ from irl_engine.support.arrays import Floats, Ints, Sparse
 from irl_engine.support.progress import Progress
 from irl_engine.support.settings import setting
 
+_NEGLIGIBLE = 1e-9
 ZERO_WEIGHTS = (
     "The fit is degenerate: no weights do better than all zeros, so this basis cannot express "
     "the expert's preferences. Try a finer one."
@@ -45,6 +46,9 @@ def best_weights(
     rows = sparse.csr_array(gaps / scale) @ sparse.eye_array(
         gaps.shape[1], width, k=width - gaps.shape[1]
     )
+    # Far from a Gaussian its gaps are tiny but not zero, which would make the program dense.
+    rows.data[np.abs(rows.data) < _NEGLIGIBLE] = 0
+    rows.eliminate_zeros()
     names, owners = np.unique(groups, return_inverse=True)
     each_group, each_weight = (
         sparse.eye_array(len(names), format="csr"),

@@ -98,7 +98,7 @@ class Board(QWidget):
 
     def _redraw_overlays(self) -> None:
         for card in self.shown:
-            card.view.viewport().update()
+            card.view.refresh_overlay()
 
     def _on_recorder_changed(self) -> None:
         if self._session.recorder.agent:

@@ -6,9 +6,11 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
 
+from irl_engine.methods.basis import Basis
 from irl_gui.maps.interactive import InteractiveMap
 from irl_gui.maps.layers import LAYERS, Scene
 from irl_gui.maps.navigation import Navigator
+from irl_gui.maps.picture import Remedy
 from irl_gui.model.session import Session
 from irl_gui.theme import icon
 from irl_gui.widgets.basics import column, row, text_label, tool_button
@@ -28,7 +30,8 @@ class _Title(Choice):
         self.currentTextChanged.connect(self.updateGeometry)
 
     def rename(self, title: str, layer: str) -> None:
-        self.setItemText(self.findData(layer), title)
+        if self.itemText(index := self.findData(layer)) != title:
+            self.setItemText(index, title)
 
     def sizeHint(self) -> QSize:
         width = self.fontMetrics().horizontalAdvance(self.currentText()) + 36
@@ -46,6 +49,7 @@ class MapCard(QFrame):
         self.setObjectName("card")
         self._session = session
         self._inputs: tuple[Any, ...] = ()
+        self._remedy: Remedy | None = None
         self.view = InteractiveMap(session, navigator)
         self.chooser = _Title()
         self.chooser.chosen.connect(self.choose)
@@ -115,18 +119,19 @@ class MapCard(QFrame):
         message = picture.message if picture and not stale else ""
         message = results.failure if failed and self.layer == "recovered-reward" else message
         self.message.setText(message)
-        remedy = picture.remedy if picture and not stale else None
-        self.remedy.setText(remedy[0] if remedy else "Solve again")
-        self.remedy.setVisible(
-            bool(remedy) or (failed and not self._session.document.experiment.obstacle())
-        )
+        self._remedy = picture.remedy if picture and not stale else None
+        if failed and results.too_large:
+            self._remedy = (f"Use {Basis.title}", "method", Basis.name)
+        retry = failed and not self._session.document.experiment.obstacle()
+        self.remedy.setText(self._remedy[0] if self._remedy else "Solve again")
+        self.remedy.setVisible(bool(self._remedy) or retry)
         self.notice.setVisible(bool(message))
 
     def _veil(self) -> None:
         self.view.veil(True)
 
     def _apply_remedy(self) -> None:
-        if self._session.results.failure:
+        if self._remedy:
+            self._session.document.set(*self._remedy[1:])
+        else:
             self._session.results.solve()
-        elif self.view.picture and self.view.picture.remedy:
-            self._session.document.set(*self.view.picture.remedy[1:])

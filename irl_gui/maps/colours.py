@@ -38,7 +38,11 @@ def dark_levels(theme: Theme, diverging: bool) -> Bools:
 
 def levels_of(picture: Picture, values: Floats) -> Bytes:
     low, high = picture.limits
-    scaled = np.clip((values - low) / (high - low) * (LEVELS - 1) + 0.5, 0, LEVELS - 1)
+    # In place, since this runs at every move of the brush.
+    scaled = values - low
+    scaled /= (high - low) / (LEVELS - 1)
+    scaled += 0.5
+    scaled.clip(0, LEVELS - 1, out=scaled)
     scaled[np.isnan(scaled)] = BLANK
     return scaled.astype(np.uint8)
 

@@ -40,7 +40,8 @@ class Layer:
 
     def inputs(self, scene: Scene) -> tuple[Any, ...]:
         inputs = tuple(getattr(scene, part) for part in self.parts)
-        return inputs if inputs[0] is not None else (None, scene.experiment)
+        # An empty map shows the walls, which need not keep up with every move of a stroke.
+        return inputs if inputs[0] is not None else (None, scene.forward or scene.experiment)
 
     def picture(self, scene: Scene) -> Picture:
         inputs = self.inputs(scene)

@@ -10,6 +10,9 @@ import numpy as np
 from irl_engine.support.arrays import Bools, Bytes, Floats, Ints
 from irl_engine.worlds.base import Action, Axis
 
+Remedy = tuple[str, str, object]
+"""A button for a message: its text, and the setting and value that it chooses."""
+
 
 class Badge(Enum):
     """A mark on a cell. Its value is its legend."""
@@ -41,8 +44,7 @@ class Picture:
     """n×5: the row and column at each end of a step, and how often it was taken."""
     message: str = ""
     """Why the map is empty."""
-    remedy: tuple[str, str, object] | None = None
-    """A button for the message: its text, and the setting and value that it chooses."""
+    remedy: Remedy | None = None
 
     @cached_property
     def limits(self) -> tuple[float, float]:

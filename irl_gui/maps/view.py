@@ -1,12 +1,11 @@
 """One picture on screen."""
 
-import sys
 from collections.abc import Callable
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPicture, QPixmap
 
 from irl_engine.support.arrays import Bytes
 from irl_gui.maps import colours
@@ -18,7 +17,7 @@ from irl_gui.theme import LIGHT, Theme
 
 
 class MapView(pg.GraphicsView):
-    """pyqtgraph shows the cells. The marks over them are kept as a pixmap, so hovering is free."""
+    """pyqtgraph draws the cells. They and their marks are kept as a pixmap, for hovering."""
 
     def __init__(self) -> None:
         self.picture: Picture | None = None
@@ -29,13 +28,15 @@ class MapView(pg.GraphicsView):
         self._theme, self._scale, self._camera = LIGHT, 1.0, Camera()
         self._levels: Bytes | None = None
         self._shown_levels: Bytes | None = None
-        self._marks: QPixmap | None = None
+        self._drawn: QPixmap | None = None
+        self._overlay_marks = QPicture()
         self._veiled = False
         self._image = pg.ImageItem(axisOrder="row-major")
         self._box = pg.ViewBox(enableMouse=False, enableMenu=False, invertY=True)
         self._box.addItem(self._image, ignoreBounds=True)
         self.addItem(self._box)
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(120, 60)
 
     def show_picture(self, picture: Picture) -> None:
@@ -48,38 +49,35 @@ class MapView(pg.GraphicsView):
 
     def restyle(self, theme: Theme, scale: float) -> None:
         self._theme, self._scale, self._shown_levels = theme, scale, None
-        self.setBackground(theme.card)
         self._lay_out()
 
     def veil(self, on: bool) -> None:
         """Fade the map, because it is out of date."""
         if on != self._veiled:
-            self._veiled = on
+            self._veiled, self._drawn = on, None
             self.viewport().update()
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
         self._lay_out()
 
-    def drawForeground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
-        try:
-            if self.picture and self.frame:
-                self._draw(painter, self.picture, self.frame)
-        except Exception:
-            # An exception that reaches Qt from here crashes the program.
-            sys.excepthook(*sys.exc_info())
+    def refresh_overlay(self) -> None:
+        """Repaints only where the overlay was and is."""
+        before, self._overlay_marks = self._overlay_marks, QPicture()
+        if self.overlay and self.frame:
+            with QPainter(self._overlay_marks) as painter:
+                self.overlay(painter, self.frame)
+        for marks in (before, self._overlay_marks):
+            self.viewport().update(marks.boundingRect().adjusted(-3, -3, 3, 3))
 
-    def _draw(self, painter: QPainter, picture: Picture, frame: Frame) -> None:
-        if self._marks is None or self._marks.devicePixelRatio() != self.devicePixelRatioF():
-            self._marks = self._drawn_marks(picture, frame)
-        painter.drawPixmap(0, 0, self._marks)
-        if self._veiled:
-            veil = QColor(self._theme.card)
-            veil.setAlphaF(0.6)
-            painter.fillRect(self.rect(), veil)
-        if self.overlay:
-            painter.setClipRect(frame.window.adjusted(-2, -2, 2, 2))
-            self.overlay(painter, frame)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._drawn is None or self._drawn.devicePixelRatio() != self.devicePixelRatioF():
+            self._drawn = self._draw()
+        with QPainter(self.viewport()) as painter:
+            painter.drawPixmap(0, 0, self._drawn)
+            if self.frame:
+                painter.setClipRect(self.frame.window.adjusted(-2, -2, 2, 2))
+                painter.drawPicture(0, 0, self._overlay_marks)
 
     def _lay_out(self) -> None:
         if self.picture is None or self._levels is None:
@@ -93,7 +91,8 @@ class MapView(pg.GraphicsView):
             self._image.setImage(levels, levels=None, autoLevels=False, lut=table)
         if frame != self.frame and not frame.window.isEmpty():
             self._place_image(frame)
-        self.frame, self._marks = frame, None
+        self.frame, self._drawn = frame, None
+        self.refresh_overlay()
         self.viewport().update()
 
     def _place_image(self, frame: Frame) -> None:
@@ -104,13 +103,19 @@ class MapView(pg.GraphicsView):
         offset = (window.topLeft() - frame.grid.topLeft()) / frame.cell
         self._box.setRange(QRectF(offset, room.size() / frame.cell), padding=0)
 
-    def _drawn_marks(self, picture: Picture, frame: Frame) -> QPixmap:
-        density = self.devicePixelRatioF()
-        marks = QPixmap(self.size() * density)
-        marks.setDevicePixelRatio(density)
-        marks.fill(Qt.GlobalColor.transparent)
-        if self._shown_levels is not None and not frame.window.isEmpty():
-            with QPainter(marks) as painter:
-                draw_marks(painter, picture, self._shown_levels, frame, self._theme)
-                draw_margins(painter, picture, frame, self._theme)
-        return marks
+    def _draw(self) -> QPixmap:
+        density, picture, frame = self.devicePixelRatioF(), self.picture, self.frame
+        drawn = QPixmap(self.size() * density)
+        drawn.setDevicePixelRatio(density)
+        drawn.fill(paper := QColor(self._theme.card))
+        if not (picture and frame) or self._shown_levels is None or frame.window.isEmpty():
+            return drawn
+        with QPainter(drawn) as painter:
+            self.scene().prepareForPaint()
+            self.scene().render(painter, frame.window, frame.window)
+            draw_marks(painter, picture, self._shown_levels, frame, self._theme)
+            draw_margins(painter, picture, frame, self._theme)
+            if self._veiled:
+                paper.setAlphaF(0.6)
+                painter.fillRect(self.rect(), paper)
+        return drawn

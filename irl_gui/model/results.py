@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.experiments.running import run
 from irl_engine.methods.linear import Linear
-from irl_engine.support.errors import Cancelled, IRLError
+from irl_engine.support.errors import Cancelled, IRLError, TooLarge
 from irl_engine.support.progress import Step
 from irl_gui.model.document import Document
 from irl_gui.solving.child import Work
@@ -43,6 +43,8 @@ class Results(QObject):
         self.forward_is_current = False
         self.outcome_is_current = False
         self.failure = ""
+        self.too_large = False
+        """The failure is one that Algorithm 2 would avoid."""
         self.seconds = 0.0
         self.step = Step("Solving")
         self._document = document
@@ -72,7 +74,7 @@ class Results(QObject):
 
     def solve(self) -> None:
         self._questions.clear()
-        self.forward_is_current = self.outcome_is_current = self._final = False
+        self.forward_is_current = self.outcome_is_current = self._final = self.too_large = False
         self.failure, self.step, self._asked_at = "", Step("Solving"), time.perf_counter()
         self._solving = self._job(_SOLVE, partial(run, self._document.experiment))
         grace = _DRAG_GRACE_SECONDS if self._document.gesture is not None else 0
@@ -146,6 +148,7 @@ class Results(QObject):
         self._solving, self.seconds = None, time.perf_counter() - self._asked_at
         if isinstance(answer, Exception):
             self.failure, self.outcome_is_current = _explain(answer), False
+            self.too_large = isinstance(answer, TooLarge)
         else:
             self._take(answer, current=True)
             self._final = True

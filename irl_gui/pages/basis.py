@@ -62,7 +62,7 @@ class BasisPage(Page):
             picture = state_picture(outcome.experiment.world, values, diverging=False, span=(0, 1))
             self.function.show_picture(picture)
             self.caption.setText(f"Its function φ, with α = {number(weights.values[place])}")
-            self.weights.viewport().update()
+            self.weights.refresh_overlay()
 
     def restyle(self) -> None:
         for view in (self.weights, self.function):

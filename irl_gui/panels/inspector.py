@@ -116,10 +116,11 @@ def _successors(forward: Forward, state: int) -> str:
     mdp, world, untried = forward.mdp, forward.experiment.world, forward.evidence.untried
     if mdp.terminal[state]:
         return "<p class=k>The episode ends here.</p>"
-    cells, lines = world.cells, []
+    cells, lines = mdp.coordinates, []
+    assert cells is not None
     for index, action in enumerate(world.actions):
         row = mdp.stacked[[index * mdp.n_states + state]]
-        offsets = (cells[row.indices] - cells[state]).tolist()
+        offsets = (cells[row.indices] - cells[state]).astype(int).tolist()
         outcomes = sorted(zip(row.data.tolist(), map(tuple, offsets), strict=True), reverse=True)
         if world.axes:
             text = _drift(outcomes)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import irl_engine as irl
 from benchmarks.painted_worlds import painted_world
 from tests import oracles
-from tests.samples import EXPECTED, random_mdp, reference, solved, worlds
+from tests.samples import EXPECTED, grid, random_mdp, reference, solved, worlds
 
 
 @pytest.mark.parametrize("kind", ["first_optimal_action", "all_optimal_actions"])
@@ -68,3 +68,18 @@ def test_r_max_only_scales_the_answer(r_max):
     unit, scaled = (irl.linear_irl(mdp, plan.policy, r_max=size) for size in (1, r_max))
     assert scaled.reward / r_max == pytest.approx(unit.reward)
     assert scaled.objective / r_max == pytest.approx(unit.objective)
+
+
+@pytest.mark.parametrize("share", [None, 0.3, 0.6])
+def test_a_single_cell_is_proved_optimal_without_a_program(share):
+    mdp, plan = solved(grid("..... ..#.. .....", (0, 3, 1)))
+    check_against_highs(mdp, plan.optimal_actions, share)
+    steps = []
+    irl.linear_irl(mdp, plan.optimal_actions, progress=steps.append)
+    assert not steps
+
+
+def test_a_program_that_is_too_large_is_refused_in_favour_of_algorithm_2():
+    mdp = irl.GridWorld.blank(270, 270).mdp()
+    with pytest.raises(irl.InputError, match="use Algorithm 2"):
+        irl.linear_irl(mdp, np.random.default_rng(0).integers(4, size=mdp.n_states))

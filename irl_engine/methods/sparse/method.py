@@ -40,17 +40,12 @@ class Sparse(Method):
     summary = "The average of the simple paintings, a few spots and patches, that fit the expert."
 
     def obstacle(self, n_states: int, exact: bool) -> str | None:
-        if n_states > MAX_STATES:
-            return (
-                f"{self.title} handles up to {MAX_STATES:,} states and this world has "
-                f"{n_states:,}: use Algorithm 1 or Algorithm 2."
-            )
         if not exact:
             return (
                 f"{self.title} needs an optimal expert seen in every cell, and known dynamics: "
                 "use Algorithm 1 for imperfect evidence."
             )
-        return None
+        return self.size_obstacle(n_states, MAX_STATES)
 
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> Fit:
         return sparse_irl(evidence.mdp, evidence.choices, seed=evidence.seed, progress=progress)
