@@ -14,7 +14,6 @@ import irl_engine as irl
 from benchmarks import peers
 from benchmarks.painted_worlds import painted_world
 from irl_engine.core.margins import Margins
-from irl_engine.core.mdp import PolicySolver
 from irl_engine.support.arrays import Ints
 
 FIRST_SEED = 10_000
@@ -42,8 +41,7 @@ def _expert(world: irl.GridWorld) -> tuple[irl.MDP, Ints]:
 
 
 def _check(mdp: irl.MDP, policy: Ints, ours: irl.Fit, theirs: peers.Answer) -> None:
-    margins = Margins.of(mdp, policy)
-    broken = -margins.least(PolicySolver(margins.bellman).values(ours.reward)).min()
+    broken = Margins.of(mdp, policy).violation(ours.reward)
     apart = abs(ours.objective / theirs.objective - 1)
     if broken > 1e-6 or apart > 1e-5:
         print(

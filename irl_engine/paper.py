@@ -52,7 +52,7 @@ def corner(seeds: Sequence[int], progress: Progress) -> Report:
             ("λ = 10", _likeness(fixed), _NOT_GIVEN),
             (f"automatic λ = {automatic.fit.lam:.3f}", _likeness(automatic), _NOT_GIVEN),
         ],
-        "This world is not in the paper. A well-known tutorial shows a map for λ = 10, but that\n"
+        "This world is not in the paper. A well-known tutorial shows a map for λ = 10, but that "
         "is above λ₀, where the optimum is zero: such a map is solver noise, rescaled.",
     )
 
@@ -84,8 +84,8 @@ def mountain_car(seeds: Sequence[int], progress: Progress) -> Report:
             ),
             ("parking: optimal value kept", _span(kept, ".2%"), _NOT_GIVEN),
         ],
-        f"Ranges are over {len(seeds)} seeds. The paper leaves the Gaussians' width open;\n"
-        "ours is their spacing. Transitions are bilinear on 120×120 cells, and −1 per step uses\n"
+        f"Ranges are over {len(seeds)} seeds. The paper leaves the Gaussians' width open; "
+        "ours is their spacing. Transitions are bilinear on 120×120 cells, and −1 per step uses "
         "γ = 0.999. Like the paper's, our parking reward has an artefact at the right end.",
     )
 
@@ -104,8 +104,8 @@ def unit_square(seeds: Sequence[int], progress: Progress) -> Report:
             ("optimal value", _span(map(optimal_value, outcomes), ".3f"), "about 6.65"),
             ("optimal value kept", _span(kept, ".2%"), _NOT_GIVEN),
         ],
-        f"Ranges are over {len(seeds)} seeds, for the best of 15 iterates, chosen without the\n"
-        "true reward. Our optimum is below the paper's, and we do not know why. We simulate, as\n"
+        f"Ranges are over {len(seeds)} seeds, for the best of 15 iterates, chosen without the "
+        "true reward. Our optimum is below the paper's, and we do not know why. We simulate, as "
         "well as plan, on 50×50 cells. Our Gaussians have σ = 3/14, which the paper leaves open.",
     )
 
@@ -136,4 +136,5 @@ def _likeness(outcome: Outcome) -> str:
 
 def _span(values: Iterable[Any], style: str) -> str:
     ordered = sorted(values)
-    return " to ".join(dict.fromkeys(format(ordered[end], style) for end in (0, -1)))
+    ends = (format(ordered[end], style).replace("-", "−") for end in (0, -1))
+    return " to ".join(dict.fromkeys(ends))

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from irl_engine.core.mdp import PolicySolver
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.running import run
 from irl_engine.methods.base import NOISE
@@ -60,7 +59,7 @@ def dissect(
     assert isinstance(method, Linear)
     program, reward = method.program(outcome.evidence, memo), outcome.fit.reward
     margins, cells = program.margins, world.cells
-    values = PolicySolver(margins.bellman).values(reward)
+    values = margins.solver.values(reward)
     gaps = margins.rivals @ values
     least: Floats = margins.least(values) if gaps.size else gaps
     # Far from any reward a margin is tiny without being zero, so compare it with its own terms.

@@ -7,7 +7,7 @@ intersection of one half-line per margin. A tie has to stay a tie, which pins an
 import numpy as np
 
 from irl_engine.core.margins import Margins
-from irl_engine.core.mdp import MDP, PolicySolver
+from irl_engine.core.mdp import MDP
 from irl_engine.core.planning import TIE_TOLERANCE, Plan
 from irl_engine.editing.canvas import Canvas
 from irl_engine.experiments.experiment import Experiment
@@ -26,7 +26,6 @@ class Leeway:
     def __init__(self, mdp: MDP, plan: Plan) -> None:
         self._mdp = mdp
         self._margins = margins = Margins.of(mdp, plan.optimal_actions)
-        self._solver = PolicySolver(margins.bellman)
         # With γ = 0 there are no rivals, and so nothing to divide.
         self._slack = -plan.advantages[margins.rival_states, margins.rival_actions] / mdp.gamma
 
@@ -34,7 +33,7 @@ class Leeway:
         """The least and the greatest change to each state's reward."""
         units = np.zeros((self._mdp.n_states, len(states)))
         units[states, np.arange(len(states))] = 1
-        values = self._solver.values(units)
+        values = self._margins.solver.values(units)
         rivals, ties = self._margins.rivals, self._margins.ties
         response = rivals @ values
         felt = np.abs(response) > TIE_TOLERANCE * (abs(rivals) @ values)

@@ -1,6 +1,7 @@
 """Rerun the experiments of Ng and Russell (2000), and print our figures beside theirs."""
 
 import argparse
+import textwrap
 
 from irl_engine.cli.output import print_table, progress_bar
 from irl_engine.paper import EXPERIMENTS
@@ -19,4 +20,4 @@ def execute(options: argparse.Namespace) -> None:
             report = experiment(range(options.seeds), relabelled(progress, Step(title)))
         print(f"{title}\n{'─' * len(title)}")
         print_table([("", "Ours", "Paper"), *report.rows])
-        print(f"\n{report.differences}\n", flush=True)
+        print(f"\n{textwrap.fill(report.differences, 88)}\n", flush=True)

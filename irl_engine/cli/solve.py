@@ -15,6 +15,7 @@ from irl_engine.experiments.running import keep_reward, run
 from irl_engine.formats.demonstration_table import save_demonstrations
 from irl_engine.formats.loading import load_experiment, save_experiment
 from irl_engine.formats.numbers import export_numbers, state_arrays
+from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import InputError
 from irl_engine.support.progress import Progress
 
@@ -94,18 +95,13 @@ def _print_summary(outcome: Outcome) -> None:
     print_table([*table, *outcome.scores.readable().items()])
     if max(world.shape) <= _WIDEST_MAP and not fit.degenerate:
         print("\nRecovered reward")
-        cells = [
-            [
-                "#"
-                if np.isnan(value)
-                else f"{value:.2g}"
-                if abs(value) >= 0.005 * np.abs(fit.reward).max()
-                else "."
-                for value in row
-            ]
-            for row in world.to_grid(fit.reward)
-        ]
-        width = max(len(cell) for row in cells for cell in row)
-        print_table([[cell.rjust(width) for cell in row] for row in cells])
+        _print_map(world.to_grid(fit.reward))
     for note in outcome.notes:
         print(f"\n{note}")
+
+
+def _print_map(rewards: Floats) -> None:
+    cells = np.char.mod("%.2g", rewards)
+    cells[np.abs(rewards) < 0.005 * np.nanmax(np.abs(rewards))] = "."
+    cells[np.isnan(rewards)] = "#"
+    print_table(np.char.rjust(cells, np.char.str_len(cells).max()).tolist())

@@ -1,5 +1,6 @@
 """Linear programs on Clarabel. Nothing else in the project talks to the solver."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,7 @@ from irl_engine.support.progress import Progress, Step, silent
 
 FEASIBILITY = 1e-6
 """No accepted answer breaks a constraint by more. Callers scale their problems to size 1."""
-_GAP = 1e-7
+_GAP_PER_ROW = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +54,12 @@ def _solve(
     # The automatic choice is several times slower on large grids.
     settings.direct_solve_method = "qdldl"
     settings.iterative_refinement_enable = careful
-    settings.tol_gap_rel = _GAP
+    height, width = program.rows.shape
+    # The gap is a sum over the rows. A small one keeps noise from deciding the recovered ties.
+    gap = settings.tol_gap_rel = min(max(_GAP_PER_ROW * height, 1e-10), 1e-7)
     settings.max_iter = 500
     settings.equilibrate_enable = careful or program.unit is None
     unit = program.unit or 1
-    height, width = program.rows.shape
     solver = clarabel.DefaultSolver(
         sparse.csc_array((width, width)),
         -program.gain,
@@ -74,8 +76,8 @@ def _solve(
     def should_stop(info: Any) -> bool:
         # Clarabel prints and swallows exceptions, so carry them across it.
         try:
-            digits = -np.log10(max(info.gap_rel, info.res_primal, _GAP))
-            progress(Step(stage, max(float(digits / -np.log10(_GAP)), 0)))
+            error = max(info.gap_rel, info.res_primal, gap)
+            progress(Step(stage, max(math.log(error, gap), 0)))
         except BaseException as error:
             raised.append(error)
         return bool(raised)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from irl_engine.core.mdp import MDP
+from irl_engine.core.mdp import MDP, PolicySolver
 from irl_engine.support.arrays import Bools, Floats, Ints, Sparse
 from irl_engine.support.errors import InputError
 
@@ -66,6 +66,11 @@ class Margins:
         )
 
     @cached_property
+    def solver(self) -> PolicySolver:
+        """Turns rewards into the expert's values."""
+        return PolicySolver(self.bellman)
+
+    @cached_property
     def owners(self) -> Ints:
         """For each rival, its state's place among the states that have rivals."""
         return np.cumsum(np.diff(self.rival_states, prepend=-1) > 0) - 1
@@ -74,6 +79,13 @@ class Margins:
         """The smallest margin in each state that has rivals."""
         firsts = np.flatnonzero(np.diff(self.owners, prepend=-1))
         return np.minimum.reduceat(self.rivals @ values, firsts)
+
+    def violation(self, reward: Floats) -> float:
+        """By how much the worst margin is negative, or the worst tie is broken."""
+        values = self.solver.values(reward)
+        return max(
+            -(self.rivals @ values).min(initial=0), np.abs(self.ties @ values).max(initial=0)
+        )
 
 
 def _copies_a_tie(gaps: Sparse, states: Ints, tied: Bools, n_actions: int) -> Bools:

@@ -66,6 +66,6 @@ class Method(Settings, ABC):
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> Fit: ...
 
 
-def without_noise(values: Floats) -> Floats:
+def without_noise(values: Floats, noise: float = NOISE) -> Floats:
     """Exact zeros in place of solver noise, for values bounded by 1."""
-    return np.where(np.abs(values) < NOISE, 0.0, np.clip(values, -1, 1))
+    return np.where(np.abs(values) < noise, 0.0, np.clip(values, -1, 1))

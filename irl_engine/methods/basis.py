@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from irl_engine.core.margins import Margins
-from irl_engine.core.mdp import MDP, PolicySolver
+from irl_engine.core.mdp import MDP
 from irl_engine.experts.evidence import Evidence
 from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit
 from irl_engine.methods.features import BasisMethod, checked_features
@@ -73,12 +73,11 @@ def basis_irl(
         links = sparse.hstack([basis, -margins.bellman], format="csr")
         weights, objective = best_weights(rivals, groups, penalty, progress, links)
     else:
-        solver = PolicySolver(margins.bellman)
         gaps = np.empty((len(groups), basis.shape[1]))
         for first in range(0, basis.shape[1], _COLUMNS_AT_ONCE):
             progress(Step("Evaluating the basis", first / basis.shape[1]))
             block: Any = basis[:, first : first + _COLUMNS_AT_ONCE]
-            values = solver.values(block.toarray() if sparse.issparse(block) else block)
+            values = margins.solver.values(block.toarray() if sparse.issparse(block) else block)
             gaps[:, first : first + _COLUMNS_AT_ONCE] = rivals @ values
         weights, objective = best_weights(gaps, groups, penalty, progress)
     return Fit(basis @ weights, objective, "" if weights.any() else ZERO_WEIGHTS, weights=weights)

@@ -9,12 +9,12 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from irl_engine.core.lp import LinearProgram, maximise
+from irl_engine.core.lp import FEASIBILITY, LinearProgram, maximise
 from irl_engine.core.margins import Margins
 from irl_engine.methods.base import NOISE, without_noise
 from irl_engine.methods.single_cell import SingleCell, single_cell_optimum
 from irl_engine.support.arrays import Floats
-from irl_engine.support.errors import TooLarge
+from irl_engine.support.errors import SolverError, TooLarge
 from irl_engine.support.progress import Progress, silent
 
 SOFT_PENALTY = 2.0
@@ -53,7 +53,15 @@ class MarginProgram:
             reward, objective = self._single.reward, self._single.margin_sum - lam
         else:
             reward, objective = self._optimum(lam, progress)
-        return nothing if objective < NOISE else (without_noise(reward), objective)
+        return nothing if objective < NOISE else (self._cleaned(reward), objective)
+
+    def _cleaned(self, reward: Floats) -> Floats:
+        """Far from a goal, a reward as faint as noise can be what keeps a constraint."""
+        for noise in (NOISE, NOISE / 10, NOISE / 100):
+            cleaned = without_noise(reward, noise)
+            if self.soft or self.margins.violation(cleaned) <= FEASIBILITY:
+                return cleaned
+        raise SolverError("the recovered reward does not make the expert optimal")
 
     @cached_property
     def _single(self) -> SingleCell | None:

@@ -42,7 +42,7 @@ class MaxEnt(Method):
         0.1, "Shrinkage", "Pulls rewards towards zero, which keeps them finite", high=1e6
     )
     iterations: int = setting(
-        200, "Iterations", "The most L-BFGS steps to take", low=1, high=100_000, step=50
+        200, "Iterations", "The most steps that the method takes", low=1, high=100_000, step=50
     )
 
     def obstacle(self, n_states: int, exact: bool) -> str | None:

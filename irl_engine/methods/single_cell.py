@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from irl_engine.core.margins import Margins
-from irl_engine.core.mdp import PolicySolver
 from irl_engine.support.arrays import Floats
 
 _ROUNDING = 1e-9
@@ -26,15 +25,15 @@ class SingleCell(NamedTuple):
 
 
 def single_cell_optimum(margins: Margins) -> SingleCell | None:
-    solver, size = PolicySolver(margins.bellman), margins.bellman.shape[0]
+    solver, size = margins.solver, margins.bellman.shape[0]
     # Where the episode ends, a row of I − γP_π sums to 1 and not to 1 − γ. That makes up for
     # the single visit to a terminal.
     cell = np.argmax(solver.visits(np.ones(size)) * margins.bellman.sum(axis=1))
     reward = (np.arange(size) == cell).astype(float)
+    if margins.violation(reward) > _ROUNDING:
+        return None
     values = solver.values(reward)
     gaps, least = margins.rivals @ values, margins.least(values)
-    if max(-least.min(), np.abs(margins.ties @ values).max(initial=0)) > _ROUNDING:
-        return None
     closest = gaps - least[margins.owners] <= _ROUNDING * np.abs(gaps)
     shares = closest / np.bincount(margins.owners, closest)[margins.owners]
     worth = np.abs(solver.visits(shares @ margins.rivals))

@@ -32,7 +32,9 @@ class Trajectory(BasisMethod):
     summary = "Needs only trajectories: makes them score better than a growing set of policies."
     history_label = "Decisions matched"
 
-    iterations: int = setting(15, "Iterations", "How many policies are added", low=1, high=500)
+    iterations: int = setting(
+        15, "Iterations", "The most steps that the method takes", low=1, high=500
+    )
     rollouts: int = setting(
         2000, "Rollouts", "Episodes simulated for each policy", low=1, high=20_000, step=500
     )

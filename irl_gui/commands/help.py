@@ -23,6 +23,8 @@ _PAGES = {
     "Files": "files.md",
     "Scripting": "scripting.md",
     "Benchmarks": "benchmarks.md",
+    "Installing": "installing.md",
+    "Architecture": "architecture.md",
 }
 _SHORTCUTS = "Shortcuts"
 _PICTURE_WIDTH = 700

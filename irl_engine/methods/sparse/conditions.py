@@ -19,7 +19,7 @@ from scipy import sparse
 from scipy.linalg.lapack import dposv
 
 from irl_engine.core.margins import Margins
-from irl_engine.core.mdp import MDP, PolicySolver
+from irl_engine.core.mdp import MDP
 from irl_engine.methods.sparse.patches import STEP_COST, Canvas, Patch
 from irl_engine.support.arrays import Floats
 
@@ -70,7 +70,7 @@ class Conditions:
     def __init__(self, mdp: MDP, margins: Margins) -> None:
         self.mdp = mdp
         self.canvas = Canvas(mdp)
-        self.solver = PolicySolver(margins.bellman)
+        self.solver = margins.solver
         self.n_rivals = len(margins.rival_states)
         self._rival_states = margins.rival_states
         self._gaps = sparse.vstack([margins.rivals, margins.ties, -margins.ties], format="csr")

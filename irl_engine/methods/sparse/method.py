@@ -67,7 +67,7 @@ def sparse_irl(mdp: MDP, expert: ArrayLike, *, seed: int = 0, progress: Progress
     mean, deviation = posterior(
         conditions, paintings, rng, lambda done: progress(Step("Averaging", done))
     )
-    reward, ties_left = repaired(mean, margins, conditions.solver, progress)
+    reward, ties_left = repaired(mean, margins, progress)
     if ties_left == len(margins.rival_states):
         return _nothing(mdp, _NEVER_STRICT)
     # No sample vouches for a repair, so all of it counts as doubt.

@@ -10,7 +10,6 @@ from scipy import sparse
 
 from irl_engine.core.lp import FEASIBILITY, LinearProgram, maximise
 from irl_engine.core.margins import Margins
-from irl_engine.core.mdp import PolicySolver
 from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import SolverError
 from irl_engine.support.progress import Progress
@@ -21,11 +20,9 @@ _EXACT = 1e-9
 _FLOOR = 2e-5
 
 
-def repaired(
-    reward: Floats, margins: Margins, solver: PolicySolver, progress: Progress
-) -> tuple[Floats, int]:
+def repaired(reward: Floats, margins: Margins, progress: Progress) -> tuple[Floats, int]:
     """The reward, changed only if it must be, and the number of rivals that still tie."""
-    values = solver.values(reward)
+    values = margins.solver.values(reward)
     around = abs(margins.rivals) @ np.abs(values)
     if (margins.rivals @ values > _CLEAR * around).all() and (
         np.abs(margins.ties @ values) <= _EXACT * (abs(margins.ties) @ np.abs(values))
@@ -33,10 +30,9 @@ def repaired(
         return reward, 0
     unit = max(np.abs(values).max(), 1)
     reward = reward + unit * _least_change(margins, values / unit, progress)
-    values = solver.values(reward) / unit
-    gaps = margins.rivals @ values
-    if max(-gaps.min(), np.abs(margins.ties @ values).max(initial=0)) > FEASIBILITY:
+    if margins.violation(reward / unit) > FEASIBILITY:
         raise SolverError("the recovered reward does not make the expert optimal")
+    gaps = margins.rivals @ margins.solver.values(reward / unit)
     return reward, int(np.sum(gaps <= FEASIBILITY))
 
 

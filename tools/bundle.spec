@@ -1,0 +1,40 @@
+# PyInstaller's recipe for one folder with both programs. tools/bundle.py runs it.
+import re
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files
+
+root = Path(SPECPATH).parent
+unused_modules = [
+    *("distributed", "hypothesis", "matplotlib", "mypy", "numba", "pytest", "setuptools"),
+    *("tkinter", "unittest.mock", "PySide6.QtNetwork", "PySide6.QtDBus", "pyqtgraph.opengl"),
+    *("rich", "pygments", "yaml", "jinja2", "psutil", "sympy", "charset_normalizer", "readline"),
+]
+unused_files = re.compile(
+    r"Qt6?(Network|Pdf|Qml|Quick|VirtualKeyboard|EglFS|EglFs)|opengl32sw|libgtk"
+    r"|[/\\](translations|tls|networkinformation|egldeviceintegrations|generic|platformthemes)[/\\]"
+    r"|q(eglfs|linuxfb|vnc|vkkhrdisplay|minimalegl|gif|icns|jpeg|pdf|tga|tiff|wbmp|webp)\."
+)
+
+
+def program(name, script, console):
+    analysis = Analysis(
+        [str(root / script)],
+        pathex=[str(root)],
+        excludes=unused_modules,
+        datas=[
+            *((str(root / each), f"irl_engine/bundled_files/{each}") for each in ("resources", "docs")),
+            *collect_data_files("pyqtgraph", includes=["colors/maps/viridis.csv"]),
+        ],
+    )
+    files = [each for each in analysis.binaries + analysis.datas if not unused_files.search(each[0])]
+    archive = PYZ(analysis.pure)
+    return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console), files
+
+
+COLLECT(
+    *program("irl-workbench", "main.py", console=sys.platform == "linux"),
+    *program("irl-engine", "irl_engine/__main__.py", console=True),
+    name="irl-workbench",
+)
