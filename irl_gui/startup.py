@@ -23,6 +23,7 @@ from irl_gui.theme import application_icon
 from irl_gui.widgets.dialogs import run_dialog
 from irl_gui.window import MainWindow
 
+_SETTLING_MS = 800
 _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
@@ -45,6 +46,7 @@ def run_window(source: str | None, adjusted: Experiment | None) -> None:
         window.files.offer_recovery()
 
     QTimer.singleShot(0, window, begin)
+    QTimer.singleShot(_SETTLING_MS, window, window.session.results.warm_up)
     app.exec()
     window.session.results.shut_down()
 

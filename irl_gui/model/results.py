@@ -89,6 +89,9 @@ class Results(QObject):
         self._worker.submit(self._questions[kind].job)
         self.activity_changed.emit()
 
+    def warm_up(self) -> None:
+        self._worker.warm_up()
+
     def withdraw(self, kind: str) -> None:
         if self._questions.pop(kind, None):
             self._worker.cancel(kind)

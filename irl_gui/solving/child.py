@@ -87,6 +87,10 @@ class Child:
         self.stop()
 
 
+def do_nothing(memo: Memo, progress: Progress) -> None:
+    """Work that only makes the child start."""
+
+
 def _serve(pipe: Any) -> None:
     end_with_parent()
     # The window needs a core of its own.

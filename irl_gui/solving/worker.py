@@ -11,7 +11,7 @@ from PySide6.QtCore import QThread, Signal
 from irl_engine.support.errors import Cancelled
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Step
-from irl_gui.solving.child import Child, Work
+from irl_gui.solving.child import Child, Work, do_nothing
 
 _REPORT_SECONDS = 0.08
 """Work that ends sooner reports no progress, so the window has nothing to redraw twice."""
@@ -47,6 +47,10 @@ class Worker(QThread):
             self.cancel(job.kind)
             self._waiting[job.kind] = job
             self._changed.notify()
+
+    def warm_up(self) -> None:
+        """Start the child process before it is needed."""
+        self.submit(Job("warm up", do_nothing, isolated=True))
 
     def replace_all(self, job: Job, grace: float = 0) -> None:
         """A running job of the same kind may still finish within ``grace`` of its beginning."""

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from irl_engine.core.margins import Margins, action_mask
 from irl_engine.core.mdp import MDP
 from irl_engine.experts.evidence import Evidence
-from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit, Method
+from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit, Method, without_noise
 from irl_engine.methods.sparse.conditions import Conditions
 from irl_engine.methods.sparse.posterior import posterior
 from irl_engine.methods.sparse.repair import repaired
@@ -67,6 +67,7 @@ def sparse_irl(mdp: MDP, expert: ArrayLike, *, seed: int = 0, progress: Progress
     mean, deviation = posterior(
         conditions, paintings, rng, lambda done: progress(Step("Averaging", done))
     )
+    mean = without_noise(mean)
     reward, ties_left = repaired(mean, margins, progress)
     if ties_left == len(margins.rival_states):
         return _nothing(mdp, _NEVER_STRICT)
