@@ -21,9 +21,9 @@ from irl_engine.support.arrays import Floats, Ints, Sparse
 SWEEPS = 8
 """Per call of ``Sweeper.relax``. Together they cost about twice a policy improvement."""
 
-_BLOCK_ENTRIES = 5000
+_BLOCK_ENTRIES = 7500
 _MAX_BLOCKS = 32
-_CORE_ENTRIES = 1000
+_CORE_ENTRIES = 400
 _CORE_RADIUS = 8
 _TYPICAL_SPEED = 0.75
 

@@ -14,7 +14,8 @@ from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import World
 
 COLUMNS = ("episode", "step", "row", "col", "action")
-_WHOLE = re.compile(r"([+-]?\d{1,9})(?:[.,]0*)?", re.ASCII)
+_WHOLE = re.compile(r"([+-]?\d{1,9})(?:[.,]0*)?")
+_MISSING = ("", "na", "n/a", "nan", "none", "null", "-")
 _LINES_BEFORE_HEADER = 10
 
 Rows = Iterator[tuple[int, list[str]]]
@@ -82,7 +83,7 @@ def _episodes(rows: Rows, world: World) -> dict[str, dict[int, tuple[int, int, i
     """For each episode and step: the line, row, column and action."""
     names = _header(rows)
     places = [names.index(name) if name in names else len(names) for name in COLUMNS]
-    actions = dict.fromkeys(("", "na", "n/a", "nan", "none", "null", "-"), NO_ACTION)
+    actions = dict.fromkeys(_MISSING, NO_ACTION)
     actions |= {action.name: number for number, action in enumerate(world.actions)}
     episodes: dict[str, dict[int, tuple[int, int, int, int]]] = {}
     for count, (line, cells) in enumerate(row for row in rows if any(row[1])):
@@ -90,8 +91,10 @@ def _episodes(rows: Rows, world: World) -> dict[str, dict[int, tuple[int, int, i
         if any(cells[len(names) :]) or len(cells) <= max(places[:4]):
             raise InputError(f"line {line} has {len(cells)} cells, but the header has {len(names)}")
         name, *numbers, action = (cells[place] if place < len(cells) else "" for place in places)
-        if not name:
+        if name.lower() in _MISSING:
             raise InputError(f"line {line}: the episode is not named")
+        # However its number is written, it is one episode.
+        name = str(int(found[1])) if (found := _WHOLE.fullmatch(name)) else name
         step, row, column = map(_whole, [line] * 3, COLUMNS[1:4], numbers)
         taken = (
             actions[action.lower()] if action.lower() in actions else _whole(line, "action", action)

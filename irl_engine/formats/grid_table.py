@@ -119,12 +119,17 @@ def _split_titles(rows: list[Row]) -> tuple[list[Row], list[Row]]:
             first = number + 1
         elif any(cells):
             break
-    titles, body = rows[:first], rows[first:]
-    filled = [cells for _, cells in body if any(cells)]
-    # Where floor is written as 0 and never left empty, an empty row is a spreadsheet's padding.
-    if all(map(all, filled)) and any(_cell(cell) == _cell("") for row in filled for cell in row):
-        body = [row for row in body if any(row[1])]
-    return titles, body
+    return rows[:first], _without_padding(rows[first:])
+
+
+def _without_padding(rows: list[Row]) -> list[Row]:
+    """Where floor is written as 0 and never left empty, empty rows and edges are not cells."""
+    filled = [(line, cells) for line, cells in rows if any(cells)]
+    used = [place for _, cells in filled for place, cell in enumerate(cells) if cell]
+    columns = slice(min(used, default=0), max(used, default=0) + 1)
+    inner = [(line, cells[columns]) for line, cells in filled]
+    cells = {cell for _, row in inner for cell in row}
+    return inner if "" not in cells and _cell("") in map(_cell, cells) else rows
 
 
 def _check_decimal_marks(rows: list[Row], separator: str) -> None:

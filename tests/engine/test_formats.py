@@ -69,6 +69,7 @@ def test_moving_ai_maps(write):
         ("0;#;1,5\r\n;;-2", "a"),
         ("\ufeffMy maze\n\n0\t#\t1,5\n\t\t−2\n\n", "My maze"),
         ('Maze,,\n"0","#","1,5"\n0, 0 ,-2\n,,\n', "Maze"),
+        (",0,#,1.5,\n,0,0,-2,\n", "a"),
         ("sep=;\n0;#;1.5\n0;0;-2e0\n", "a"),
     ],
 )
@@ -122,6 +123,7 @@ def test_refusals(write, name, content, cause):
     "text",
     [
         EPISODES,
+        EPISODES.replace("\n0,1,", "\n0.0,1,"),
         "\ufeffMy walks\r\n\r\n" + EPISODES.upper().replace(",", ";").replace("\n", "\r\n"),
         "Action\tCol\tRow\tStep\tEpisode\n\t2\t0\t3\tx\nRight\t0\t0\t1\tx\n1.0\t1\t0\t2\tx\n",
     ],
