@@ -23,10 +23,6 @@ class Report:
     differences: str
 
 
-def optimal_value(outcome: Outcome) -> float:
-    return float(outcome.evidence.start @ outcome.plan.values)
-
-
 def achieved_value(outcome: Outcome) -> float:
     """The true value of the recovered reward's policy."""
     return float(outcome.recovered_visits @ outcome.reward)
@@ -63,7 +59,7 @@ def mountain_car(seeds: Sequence[int], progress: Progress) -> Report:
     x = np.tile(MountainCar.positions, MountainCar.side)
     inside, outside = np.abs(x + 0.52) < 0.1, (x < -1) | (np.abs(x - 0.1) < 0.1)
     hilltop_rewards = np.concatenate([each.fit.reward for each in hilltop])
-    kept = [achieved_value(each) / optimal_value(each) for each in parking]
+    kept = [achieved_value(each) / each.optimal_return for each in parking]
     return Report(
         [
             ("−1 per step: reward", _span(hilltop_rewards, ".4f"), "flat at −2.5066"),
@@ -92,7 +88,7 @@ def mountain_car(seeds: Sequence[int], progress: Progress) -> Report:
 
 def unit_square(seeds: Sequence[int], progress: Progress) -> Report:
     outcomes = _runs("unit-square", seeds, progress)
-    kept = [achieved_value(each) / optimal_value(each) for each in outcomes]
+    kept = [achieved_value(each) / each.optimal_return for each in outcomes]
     return Report(
         [
             (
@@ -101,7 +97,7 @@ def unit_square(seeds: Sequence[int], progress: Progress) -> Report:
                 "3% to 10%",
             ),
             ("value reached", _span(map(achieved_value, outcomes), ".3f"), "about 6.65"),
-            ("optimal value", _span(map(optimal_value, outcomes), ".3f"), "about 6.65"),
+            ("optimal value", _span((e.optimal_return for e in outcomes), ".3f"), "about 6.65"),
             ("optimal value kept", _span(kept, ".2%"), _NOT_GIVEN),
         ],
         f"Ranges are over {len(seeds)} seeds, for the best of 15 iterates, chosen without the "

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 
 from irl_engine import __version__
 from irl_engine.cli.main import exit_code
-from irl_engine.cli.options import WORLD_HELP, add_experiment_flags, experiment_from, given
+from irl_engine.cli.options import WORLD_HELP, Parser, add_experiment_flags, experiment_from, given
 from irl_engine.cli.output import progress_bar
 from irl_engine.experiments.running import run
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
-    parser = argparse.ArgumentParser(prog="irl-workbench", description=__doc__)
+    parser = Parser(prog="irl-workbench", description=__doc__)
     parser.add_argument("world", nargs="?", metavar="FILE", help=WORLD_HELP)
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     parser.add_argument(
@@ -48,4 +48,4 @@ def _export(options: argparse.Namespace) -> None:
 
     with progress_bar() as progress:
         outcome = run(experiment_from(options), progress=progress)
-    save_figure(outcome, options.export, *filter(None, [options.maps]))
+    save_figure(outcome, options.export, options.maps)

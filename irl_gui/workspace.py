@@ -14,7 +14,7 @@ from irl_gui.panels.inspector import Inspector
 from irl_gui.panels.playback_bar import PlaybackBar
 from irl_gui.panels.scores import ScoresPanel
 from irl_gui.panels.setup import SetupPanel
-from irl_gui.widgets.basics import column, holding, row, text_label
+from irl_gui.widgets.basics import column, holding, row
 
 _PANEL_CHARACTERS = 33
 
@@ -46,7 +46,6 @@ class Workspace(QWidget):
         for action in pages:
             self._switches.addWidget(_switch(action))
         self._switches.addStretch()
-        self._switches.addWidget(text_label("Watch ", "muted"))
         for action in shows:
             self._switches.addWidget(_switch(action))
 
@@ -87,5 +86,6 @@ def _scrolling(panel: QWidget) -> QScrollArea:
 def _switch(action: QAction) -> QToolButton:
     button = QToolButton()
     button.setDefaultAction(action)
+    action.enabledChanged.connect(button.setVisible)
     action.setToolTip(action.statusTip())
     return button

@@ -48,6 +48,14 @@ class Anatomy:
     """The first few of them."""
     widest: Constraint | None
 
+    @property
+    def objective(self) -> float:
+        return self.margin_sum - self.lam * self.reward_norm
+
+    @property
+    def variables(self) -> int:
+        return 2 * self.states + self.contested_states
+
 
 def dissect(
     experiment: Experiment, memo: Memo | None = None, progress: Progress = silent

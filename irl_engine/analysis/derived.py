@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from irl_engine.core.mdp import MDP
 from irl_engine.core.planning import Plan
 from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.support.arrays import Floats
@@ -17,6 +18,20 @@ def expert_margins(forward: Forward, plan: Plan, states: slice = slice(None)) ->
     own = np.where(chosen, advantages, -np.inf).max(axis=1)
     rival = np.where(chosen, -np.inf, advantages).max(axis=1)
     return np.where(contested, own - rival, np.nan) / (forward.mdp.gamma or 1)
+
+
+def successors(mdp: MDP, state: int, action: int) -> list[tuple[float, tuple[int, int]]]:
+    """The chance of each (down, right) step on a world's grid, likeliest first."""
+    assert mdp.coordinates is not None
+    row = mdp.rows(np.array([state]), np.array([action]))
+    steps = (mdp.coordinates[row.indices] - mdp.coordinates[state]).astype(int).tolist()
+    return sorted(zip(row.data.tolist(), map(tuple, steps), strict=True), reverse=True)
+
+
+def mean_step(mdp: MDP, state: int, action: int) -> tuple[float, float]:
+    moves = successors(mdp, state, action)
+    down, right = (sum(chance * step[axis] for chance, step in moves) for axis in (0, 1))
+    return down, right
 
 
 def reward_difference(outcome: Outcome) -> Floats:

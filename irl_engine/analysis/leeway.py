@@ -54,7 +54,9 @@ def reward_range(
         return None
     least, greatest = _leeway(experiment, memo or Memo(), progress).changes(np.array([state]))
     reward = experiment.world.state_rewards()[state]
-    return float(reward + least[0]), float(reward + greatest[0])
+    ends = reward + np.append(least, greatest)
+    low, high = np.where(np.abs(ends) <= TIE_TOLERANCE * abs(reward), 0, ends).tolist()
+    return low, high
 
 
 def idle_cells(

@@ -1,6 +1,5 @@
 """Inverse reinforcement learning on gridworlds, from the command line."""
 
-import argparse
 import multiprocessing
 import os
 import sys
@@ -8,12 +7,13 @@ from collections.abc import Callable, Sequence
 
 from irl_engine import __version__
 from irl_engine.cli import compare, examples, generate, reproduce, solve, sweep
+from irl_engine.cli.options import Parser
 from irl_engine.support.errors import IRLError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
-    parser = argparse.ArgumentParser(prog="irl-engine", description=__doc__)
+    parser = Parser(prog="irl-engine", description=__doc__)
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for command in (solve, compare, sweep, generate, examples, reproduce):

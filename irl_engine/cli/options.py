@@ -2,9 +2,9 @@
 
 import argparse
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NoReturn
 
-from irl_engine.experiments.configuring import ALL_SETTINGS, SETTING_GROUPS, configure
+from irl_engine.experiments.configuring import ALL_SETTINGS, SETTING_GROUPS, check_effect, configure
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.observing import with_demonstrations
 from irl_engine.formats.demonstration_table import load_demonstrations
@@ -16,9 +16,14 @@ WORLD_HELP = "a .json, .txt, .map or .csv file, or an example's name"
 _ALIASES = {"lam": ["--lambda"]}
 
 
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """In one line, since the usage would bury it."""
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
 def add_flags(parser: Any, specs: Mapping[str, Spec], several: bool = False) -> None:
     for name, spec in specs.items():
-        switch = isinstance(spec.default, bool)
 
         def parse(text: str, name: str = name, spec: Spec = spec) -> Any:
             try:
@@ -29,16 +34,16 @@ def add_flags(parser: Any, specs: Mapping[str, Spec], several: bool = False) -> 
             except InputError as error:
                 raise argparse.ArgumentTypeError(str(error)) from None
 
+        switch = isinstance(spec.default, bool)
+        metavar = "|".join(spec.choices) or ("yes|no" if switch else "N")
+        taking = {"type": parse, "nargs": "+" if several else None, "metavar": metavar}
         parser.add_argument(
             "--" + name.replace("_", "-"),
             *_ALIASES.get(name, []),
             dest=name,
-            type=parse,
-            nargs="+" if several else "?" if switch else None,
-            const=True if switch and not several else None,
             default=argparse.SUPPRESS,
-            metavar="|".join(spec.choices) or ("yes|no" if switch else "N"),
             help=spec.help[0].lower() + spec.help[1:],
+            **({"action": argparse.BooleanOptionalAction} if switch and not several else taking),
         )
 
 
@@ -59,7 +64,9 @@ def given(options: argparse.Namespace, specs: Mapping[str, Spec] = ALL_SETTINGS)
 def experiment_from(options: argparse.Namespace) -> Experiment:
     """The world, with the flags overriding its settings."""
     settings = given(options)
-    experiment = configure(load_experiment(options.world), settings)
+    loaded = load_experiment(options.world)
+    check_effect([(loaded, settings)])
+    experiment = configure(loaded, settings)
     if options.demonstrations:
         more = load_demonstrations(options.demonstrations, experiment.world)
         experiment = with_demonstrations(experiment, more)

@@ -13,8 +13,9 @@ from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Outcome
 from irl_engine.experiments.running import keep_reward, run
 from irl_engine.formats.demonstration_table import save_demonstrations
+from irl_engine.formats.files import checked_extension
 from irl_engine.formats.loading import load_experiment, save_experiment
-from irl_engine.formats.numbers import export_numbers, state_arrays
+from irl_engine.formats.numbers import NUMBER_EXTENSIONS, export_numbers, state_arrays
 from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import InputError
 from irl_engine.support.progress import Progress
@@ -35,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
-    _refuse_overwriting_input(options)
+    _check_outputs(options)
     experiment = experiment_from(options)
     if options.save_demonstrations and not experiment.demonstrations:
         raise InputError("there are no demonstrations to save; sample some with --episodes")
@@ -49,14 +50,28 @@ def execute(options: argparse.Namespace) -> None:
         save_experiment(experiment, options.save)
     if options.save_demonstrations:
         save_demonstrations(experiment.demonstrations, options.save_demonstrations)
-    (_print_json if options.json else _print_summary)(outcome)
+    if options.json:
+        _print_json(outcome)
+    else:
+        _print_summary(outcome, experiment.world.name or options.world)
 
 
-def _refuse_overwriting_input(options: argparse.Namespace) -> None:
-    inputs = {Path(name).resolve() for name in (options.world, options.demonstrations) if name}
-    for output in (options.export, options.save_demonstrations):
-        if output and Path(output).resolve() in inputs:
-            raise InputError(f"{output} is also an input; name another file to write")
+def _check_outputs(options: argparse.Namespace) -> None:
+    """Before the solve, which may be long."""
+    if options.export and Path(options.export).suffix.lower() in (".png", ".svg", ".pdf"):
+        raise InputError("figures come from: irl-workbench WORLD --export FIGURE")
+    inputs = (options.world, options.demonstrations, options.transfer_from)
+    taken = {Path(name).resolve() for name in inputs if name}
+    for output, flag, extensions in (
+        (options.export, "--export", NUMBER_EXTENSIONS),
+        (options.save, "--save", (".json",)),
+        (options.save_demonstrations, "--save-demonstrations", (".csv",)),
+    ):
+        if output:
+            checked_extension(output, flag, extensions)
+            if Path(output).resolve() in taken:
+                raise InputError(f"{output} is also an input or output; name another file to write")
+            taken.add(Path(output).resolve())
 
 
 def _transferred(source: Experiment, target: Experiment, progress: Progress) -> Experiment:
@@ -80,11 +95,11 @@ def _print_json(outcome: Outcome) -> None:
     print(json.dumps(report, allow_nan=False))
 
 
-def _print_summary(outcome: Outcome) -> None:
+def _print_summary(outcome: Outcome, title: str) -> None:
     experiment, fit, summary = outcome.experiment, outcome.fit, outcome.summary()
     world = experiment.world
     rows, columns = world.shape
-    print(f"{printable(world.name) or 'Untitled'}: {rows}×{columns}, {world.n_states:,} states\n")
+    print(f"{printable(title)}: {rows}×{columns}, {world.n_states:,} states\n")
     method = experiment.method.title if experiment.kept_reward is None else "Kept reward"
     table = [("Method", f"{method}, {outcome.seconds * 1000:,.0f} ms")]
     if fit.lam is not None:

@@ -34,8 +34,11 @@ def execute(options: argparse.Namespace) -> None:
         settings["seed"] = range(options.seeds)
     pool = _cluster(options.dask) if options.dask else _processes(options.workers)
     with pool as executor, progress_bar() as progress:
-        count = sweep(worlds, settings, options.output, executor, progress)
-    print(f"Added {count:,} runs to {options.output}")
+        tally = sweep(worlds, settings, options.output, executor, progress)
+    print(f"Added {tally.added:,} runs to {options.output}")
+    for count, column in ((tally.failed, "error"), (tally.remarked, "message")):
+        if count:
+            print(f"Read the {column} column: {count:,} of its runs have one")
 
 
 def _count(text: str) -> int:

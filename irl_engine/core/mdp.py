@@ -103,6 +103,13 @@ class MDP:
             raise InputError(f"a reward of size {largest:g} is too large: values would overflow")
         return values
 
+    def checked_start(self, start: ArrayLike) -> Floats:
+        chances = np.asarray(start, dtype=float)
+        sums_to_one = abs(chances.sum() - 1) <= ROW_SUM_TOLERANCE
+        if chances.shape != (self.n_states,) or not sums_to_one or chances.min() < 0:
+            raise InputError(f"start must be {self.n_states} probabilities that sum to 1")
+        return chances / chances.sum()
+
     def _checked_ending(self) -> Floats:
         matrix = self.stacked
         if (bad := np.flatnonzero(~(np.isfinite(matrix.data) & (matrix.data >= 0)))).size:

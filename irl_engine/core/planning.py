@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from irl_engine.core.gauss_seidel import SWEEPS, Sweeper, reward_distances
 from irl_engine.core.mdp import MDP, PolicySolver
-from irl_engine.support.arrays import Bools, Floats, Ints
+from irl_engine.support.arrays import Bools, Floats, Ints, usual_value
 from irl_engine.support.errors import SolverError
 from irl_engine.support.progress import Progress, Step, silent
 
@@ -59,7 +59,7 @@ class Plan:
         """The lowest-numbered optimal action of each state."""
         return self.optimal_actions.argmax(axis=1)
 
-    @property
+    @cached_property
     def q_values(self) -> Floats:
         return self.values[:, None] + self.advantages
 
@@ -82,9 +82,7 @@ def value_iteration(
 
 def without_background(mdp: MDP, reward: Floats) -> tuple[Floats, float]:
     """An equivalent A×S reward whose usual value is 0, and the constant it takes from V."""
-    ongoing = reward[~mdp.terminal]
-    # The lower median is a reward that really occurs, so those states become exactly 0.
-    usual = float(np.quantile(ongoing, 0.5, method="lower")) if ongoing.size else 0.0
+    usual = usual_value(reward[~mdp.terminal])
     forever = usual / (1 - mdp.gamma)
     return reward - usual - mdp.gamma * forever * mdp.ending, forever
 

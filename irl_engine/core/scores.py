@@ -49,7 +49,7 @@ def score(
 ) -> Scores:
     """The three scores against a true reward. By default episodes start anywhere non-terminal."""
     reward, guess = mdp.checked_reward(true_reward), mdp.checked_reward(recovered_reward)
-    first = normalised_rows(~mdp.terminal[None])[0] if start is None else np.asarray(start, float)
+    first = normalised_rows(~mdp.terminal[None])[0] if start is None else mdp.checked_start(start)
     recovered = plan_recovered(mdp, guess)
     visits = state_visits(mdp, recovered.optimal_actions, first)
     return against_truth(mdp, reward, value_iteration(mdp, reward), guess, recovered, visits)
@@ -67,13 +67,16 @@ def state_visits(mdp: MDP, choices: Bools | Floats, start: Floats) -> Floats:
 def against_truth(
     mdp: MDP, reward: Floats, truth: Plan, guess: Floats, recovered: Plan, visits: Floats
 ) -> Scores:
+    if truth.optimal_actions.all():
+        # Where nothing can be done wrong, a perfect score would be no achievement.
+        return Scores(correlation(reward, guess))
     wrong = departures(truth, recovered)[~mdp.terminal]
     # Summing each visit's regret avoids subtracting two nearly equal returns.
     regret = np.where(truth.optimal_actions, 0, -truth.advantages)
     regret_per_visit = (normalised_rows(recovered.optimal_actions) * regret).sum(axis=1)
     return Scores(
         correlation=correlation(reward, guess),
-        agreement=1 - float(wrong.mean()) if wrong.size else None,
+        agreement=1 - float(wrong.mean()),
         return_lost=float(visits @ regret_per_visit),
     )
 

@@ -8,6 +8,7 @@ from irl_engine.editing.canvas import Canvas, Turn, overlaid
 from irl_engine.editing.shapes import Region
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experts.demonstrations import Demonstration
+from irl_engine.support.arrays import usual_value
 from irl_engine.support.settings import Settings, setting
 from irl_engine.worlds.grid import MAX_SIDE, check_shape
 
@@ -49,7 +50,7 @@ def reframe(experiment: Experiment, frame: Region) -> Experiment:
     canvas = Canvas.blank(frame.rows, frame.columns)
     kept = experiment.kept_reward
     if kept is not None:
-        usual = np.full_like(canvas.rewards, np.quantile(kept, 0.5, method="lower"))
+        usual = np.full_like(canvas.rewards, usual_value(kept))
         kept = overlaid(usual, kept, -frame.top, -frame.left)
     shift = np.array([frame.top, frame.left, 0])
     moved = tuple(Demonstration(each.steps - shift) for each in experiment.demonstrations)
@@ -86,6 +87,11 @@ def move(experiment: Experiment, region: Region, target: Region) -> Experiment:
     canvas = Canvas.of(experiment)
     moved = canvas.cleared(region).pasted(canvas.cut_out(region), target.top, target.left)
     return moved.onto(experiment)
+
+
+def covered_by_turn(experiment: Experiment, region: Region, turn: Turn) -> int:
+    """How many painted cells beside a region it would cover, once turned."""
+    return int(Canvas.of(experiment).cleared(region).painted[turn.region(region).slices].sum())
 
 
 def turn_region(experiment: Experiment, region: Region, turn: Turn) -> Experiment:

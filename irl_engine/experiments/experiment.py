@@ -41,6 +41,8 @@ class Experiment(ComparedByValue):
     """Keys of the world file that mean nothing to us, kept for whoever put them there."""
 
     def __post_init__(self) -> None:
+        if not (isinstance(self.world, World) and isinstance(self.method, Method)):
+            raise InputError('an Experiment takes a world; choose with_settings(method="name")')
         shape = self.world.shape
         arrows = self.arrows if np.size(self.arrows) else np.zeros(shape, np.uint8)
         object.__setattr__(self, "arrows", frozen(arrows, np.uint8))
@@ -78,14 +80,14 @@ class Experiment(ComparedByValue):
         bits = self.world.from_grid(self.arrows)[:, None] >> np.arange(len(self.world.actions))
         return bits & 1 == 1
 
-    def obstacle(self) -> str | None:
+    def obstacle(self) -> InputError | None:
         """Why this combination cannot work."""
         if self.kept_reward is not None:
             return None
         if self.observation.dynamics == "demonstrations" and not any(
             (each.actions[:-1] != NO_ACTION).any() for each in self.demonstrations
         ):
-            return "Estimating the dynamics from episodes needs demonstrations with their actions."
+            return InputError("Dynamics from episodes need demonstrations with their actions.")
         return self.method.obstacle(self.world.n_states, self.observation.exact)
 
     def _with_method(self, name: str) -> "Experiment":

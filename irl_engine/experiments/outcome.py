@@ -24,6 +24,7 @@ class Summary(NamedTuple):
     agreement: float | None
     return_lost: float | None
     explained: float | None
+    optimal_return: float | None
     lambda_used: float | None
     critical_lambda: float | None
     objective: float | None
@@ -48,6 +49,11 @@ class Forward:
     faults: Mapping[int, Fault]
     """The demonstrations left out because they do not fit this world."""
 
+    @property
+    def optimal_return(self) -> float:
+        """The best true value from the start distribution."""
+        return float(self.evidence.start @ self.plan.values)
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome(Forward):
@@ -66,6 +72,7 @@ class Outcome(Forward):
         return Summary(
             n_states=self.mdp.n_states,
             **asdict(self.scores),
+            optimal_return=self.optimal_return if self.has_truth else None,
             lambda_used=self.fit.lam,
             critical_lambda=self.fit.critical_lambda,
             objective=self.fit.objective,
@@ -77,12 +84,24 @@ class Outcome(Forward):
 
     @property
     def notes(self) -> list[str]:
-        notes = [self.fit.message] if self.fit.message else []
+        return [note for note in (self.fit.message, *self.caveats) if note]
+
+    @property
+    def caveats(self) -> list[str]:
+        """What is missing from the evidence."""
+        notes = []
+        seen = np.any(self.evidence.counts, axis=1)[~self.mdp.terminal]
+        if 0 < 2 * seen.sum() < len(seen):
+            notes.append(
+                f"The expert was seen in only {seen.sum():,} of {len(seen):,} cells, so very "
+                "different rewards fit. Add to the evidence, or compare the methods."
+            )
         if self.faults:
             episode, fault = next(iter(self.faults.items()))
             notes.append(
-                f"Demonstrations kept but not used, as they do not fit this world: "
-                f"{len(self.faults)} (episode {episode}, step {fault.step}: {fault.cause})."
+                f"{len(self.faults):,} of {len(self.experiment.demonstrations):,} episodes do not "
+                f"fit this world, and are kept but not used. In episode {episode}, step "
+                f"{fault.step}: {fault.cause}."
             )
         if self.evidence.untried is not None and (untried := self.evidence.untried.sum()):
             notes.append(f"{untried:,} state-action pairs were never tried, and are left out.")

@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from irl_engine.core import scores
+from irl_engine.core.lp import FEASIBILITY
 from irl_engine.core.planning import value_iteration
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.observing import observe
 from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.experts.observation import PLANNING
 from irl_engine.methods.base import Fit
-from irl_engine.support.arrays import Bools, Floats, normalised_rows
+from irl_engine.support.arrays import Bools, Floats, normalised_rows, usual_value
 from irl_engine.support.errors import InputError
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, Step, silent
@@ -31,7 +32,7 @@ def run(experiment: Experiment, memo: Memo | None = None, progress: Progress = s
     forward = run_forward(experiment, memo, progress)
     progress(Step("Recovering the reward", preview=forward))
     if obstacle := experiment.obstacle():
-        raise InputError(obstacle)
+        raise obstacle
     if experiment.kept_reward is not None:
         fit, seconds = Fit(experiment.world.from_grid(experiment.kept_reward)), 0.0
     else:
@@ -43,6 +44,8 @@ def run(experiment: Experiment, memo: Memo | None = None, progress: Progress = s
 def run_forward(
     experiment: Experiment, memo: Memo | None = None, progress: Progress = silent
 ) -> Forward:
+    if not isinstance(experiment, Experiment):
+        raise InputError("this takes an Experiment: make one with Experiment(world)")
     memo = memo or Memo()
     world = experiment.world
     mdp = memo.recall("mdp", world.dynamics_key(), world.mdp)
@@ -75,7 +78,10 @@ def judge(forward: Forward, fit: Fit, seconds: float, memo: Memo, progress: Prog
     else:
         marks = scores.Scores()
         departures = seen & (best & (evidence.counts == 0)).any(axis=1)
-    marks = replace(marks, explained=_explained(best[seen], evidence.choices[seen]))
+    if evidence.shows_preference:
+        marks = replace(marks, explained=_explained(best[seen], evidence.choices[seen]))
+    # A loss within the solver's accuracy is no contradiction.
+    tolerated = best | (plan.advantages >= -FEASIBILITY * np.abs(fit.reward).max())
     return Outcome(
         **vars(forward),
         fit=fit,
@@ -83,7 +89,7 @@ def judge(forward: Forward, fit: Fit, seconds: float, memo: Memo, progress: Prog
         recovered_visits=visits,
         scores=marks,
         departures=departures,
-        contradictions=seen & ~(best & evidence.choices).any(axis=1),
+        contradictions=seen & ~(tolerated & evidence.choices).any(axis=1),
         seconds=seconds,
     )
 
@@ -92,7 +98,7 @@ def keep_reward(outcome: Outcome) -> Experiment:
     """The experiment with its recovered reward frozen, to test it in a changed world."""
     reward: Floats = outcome.fit.reward
     # A wall that is opened later gets the usual reward, as nothing was learnt about it.
-    usual = np.quantile(reward, 0.5, method="lower")
+    usual = usual_value(reward)
     return replace(outcome.experiment, kept_reward=outcome.experiment.world.to_grid(reward, usual))
 
 

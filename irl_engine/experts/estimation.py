@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from irl_engine.core.mdp import MDP
-from irl_engine.experts.trajectories import ENDED, NO_ACTION, Trajectories
+from irl_engine.experts.trajectories import ENDED, NO_ACTION, Trajectories, check_trajectories
 from irl_engine.support.arrays import Bools, Ints, Sparse
 from irl_engine.support.errors import InputError
 
@@ -45,6 +45,7 @@ def estimate_by_sampling(mdp: MDP, samples: int, seed: int = 0) -> Estimate:
 
 def estimate_from_trajectories(mdp: MDP, trajectories: Trajectories) -> Estimate:
     """Count the moves whose action is known. ``mdp`` lends its size, γ and coordinates only."""
+    check_trajectories(mdp, trajectories)
     states, actions, successors = trajectories.states, trajectories.actions, trajectories.successors
     rows = actions * mdp.n_states + states
     moves = (actions != NO_ACTION) & (successors != ENDED)

@@ -89,6 +89,10 @@ class Observation(Settings):
         """Every action seen is optimal under the dynamics that the method is given."""
         return self.expert == "optimal" and self.dynamics == "known"
 
+    @property
+    def uses_episodes(self) -> bool:
+        return "demonstrations" in (self.expert, self.dynamics)
+
     def policy(self, plan: Plan) -> Floats:
         """S×A: how an expert who knows the true reward behaves."""
         best = plan.optimal_actions
@@ -107,11 +111,16 @@ class Sampling(Settings):
     episodes: int = setting(
         20,
         "Episodes",
-        "Sample this many demonstrations from the expert, and learn from those",
+        "How many demonstrations to sample from the expert",
         low=1,
         high=MAX_EPISODES,
         step=5,
     )
     length: int = setting(
-        50, "Length", "An episode is cut off after this many cells", low=2, high=100_000, step=10
+        50,
+        "Length",
+        "An episode is cut off after visiting this many cells",
+        low=2,
+        high=100_000,
+        step=10,
     )

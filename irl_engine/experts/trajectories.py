@@ -45,10 +45,6 @@ class Trajectories(ComparedByValue):
         following[np.cumsum(self.lengths) - 1] = ENDED
         return following
 
-    def check(self, mdp: MDP) -> None:
-        if not np.isin(self.states, np.arange(mdp.n_states)).all():
-            raise InputError(f"trajectories must stay within states 0 to {mdp.n_states - 1}")
-
     def visits(self, mdp: MDP) -> Floats:
         """Discounted visits to each state, per episode."""
         return np.bincount(self.states, mdp.gamma**self.steps, mdp.n_states) / max(len(self), 1)
@@ -63,6 +59,13 @@ class Trajectories(ComparedByValue):
         weights = discount**self.steps * ~mdp.terminal[self.states]
         columns = [np.bincount(self.states, weights * share, mdp.n_states) for share in shares.T]
         return np.column_stack(columns).astype(float)
+
+
+def check_trajectories(mdp: MDP, trajectories: Trajectories) -> None:
+    if not isinstance(trajectories, Trajectories):
+        raise InputError("episodes must be Trajectories: to_trajectories converts demonstrations")
+    if not np.isin(trajectories.states, np.arange(mdp.n_states)).all():
+        raise InputError(f"trajectories must stay within states 0 to {mdp.n_states - 1}")
 
 
 def move_chances(mdp: MDP, states: Ints, successors: Ints) -> Floats:
@@ -147,6 +150,6 @@ def sample_trajectories(
     if episodes < 1 or horizon < 1:
         raise InputError("episodes and horizon must be at least 1")
     rng = np.random.default_rng(seed)
-    starts = rng.choice(mdp.n_states, episodes, p=np.asarray(start, dtype=float))
+    starts = rng.choice(mdp.n_states, episodes, p=mdp.checked_start(start))
     chances = normalised_rows(action_weights(mdp, policy))
     return Simulator(mdp).roll_out(chances, starts, horizon, rng, progress)

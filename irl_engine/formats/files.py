@@ -4,7 +4,7 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -32,6 +32,13 @@ def reading(path: PathLike) -> Iterator[str]:
         raise InputError(f"{file.name}: {error}") from None
 
 
+def checked_extension(path: PathLike, what: str, allowed: Collection[str]) -> str:
+    """The extension in lower case, if it is one that ``what`` can have."""
+    if (extension := Path(path).suffix.lower()) not in allowed:
+        raise InputError(f"{Path(path).name}: {what} must be a {' or '.join(allowed)} file")
+    return extension
+
+
 def numbered_lines(text: str) -> list[tuple[str, str]]:
     """("line N", stripped text) for each line that is not blank."""
     lines = enumerate(text.split("\n"), 1)
@@ -44,6 +51,8 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
     target = Path(path).resolve()
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
+        if target.exists() and not target.is_file():
+            raise OSError(errno.EINVAL, "Not a regular file")
         # Replacing a file needs no right to write it, so honour "read-only" ourselves.
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))

@@ -18,6 +18,7 @@ from irl_engine.worlds.grid import MAX_SIDE, GridWorld
 _CELL = re.compile(r"([ST]?)[ :]*([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:E[+-]?\d+)?)?", re.ASCII)
 _THOUSANDS = re.compile(r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}")
 _MAX_TITLES = 10
+_LONGEST_TYPO = 2
 
 Row = tuple[int, list[str]]
 
@@ -34,6 +35,7 @@ def parse_cells(text: str, pasted: bool = False) -> tuple[Canvas, str]:
         # Spreadsheets paste with tabs, so here "1,5" is one cell and an empty line is floor.
         separator, text = "\t", "\n".join(line.strip() or "." for line in text.splitlines())
     titles, rows = _split_titles(_limited_rows(text, separator))
+    rows = rows if pasted else _without_padding(rows)
     first_line, width = rows[0][0], len(rows[0][1])
     for line, cells in titles:
         if width > 1 and sum(map(bool, cells)) == width:
@@ -107,11 +109,9 @@ def _limited_rows(text: str, separator: str) -> list[Row]:
 def _split_titles(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     def is_title(cells: list[str]) -> bool:
         words = [cell for cell in cells if cell]
-        return (
-            bool(words)
-            and _cell(words[0]) is None
-            and (len(words) == 1 or not any(map(_cell, words)))
-        )
+        # A mistyped cell must be refused, and not skipped as a title.
+        named = len(cells[0]) > _LONGEST_TYPO and _cell(cells[0]) is None
+        return (named or len(words) == len(cells) > 1) and not any(map(_cell, words))
 
     first = 0
     for number, (_, cells) in enumerate(rows[: min(_MAX_TITLES, len(rows) - 1)]):
@@ -119,15 +119,16 @@ def _split_titles(rows: list[Row]) -> tuple[list[Row], list[Row]]:
             first = number + 1
         elif any(cells):
             break
-    return rows[:first], _without_padding(rows[first:])
+    return rows[:first], rows[first:]
 
 
 def _without_padding(rows: list[Row]) -> list[Row]:
-    """Where floor is written as 0 and never left empty, empty rows and edges are not cells."""
-    filled = [(line, cells) for line, cells in rows if any(cells)]
-    used = [place for _, cells in filled for place, cell in enumerate(cells) if cell]
-    columns = slice(min(used, default=0), max(used, default=0) + 1)
-    inner = [(line, cells[columns]) for line, cells in filled]
+    """Where floor is written as 0 and never left empty, an empty border is no part of the grid."""
+    filled = [number for number, (_, cells) in enumerate(rows) if any(cells)]
+    used = [place for _, cells in rows for place, cell in enumerate(cells) if cell]
+    if not filled:
+        return rows
+    inner = [(n, cells[min(used) : max(used) + 1]) for n, cells in rows[filled[0] : filled[-1] + 1]]
     cells = {cell for _, row in inner for cell in row}
     return inner if "" not in cells and _cell("") in map(_cell, cells) else rows
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from irl_engine.experiments.experiment import Experiment
-from irl_engine.formats.files import PathLike, reading, write_atomically
+from irl_engine.formats.files import PathLike, checked_extension, reading, write_atomically
 from irl_engine.formats.grid_table import parse_grid_table
 from irl_engine.formats.text_maps import parse_frozen_lake, parse_moving_ai
 from irl_engine.formats.world_file import format_experiment, parse_experiment
@@ -22,9 +22,7 @@ def load_experiment(source: PathLike) -> Experiment:
         if str(source) not in examples:
             raise InputError(f"{source} is neither a file nor an example: {', '.join(examples)}")
         path = examples[str(source)]
-    extension = path.suffix.lower()
-    if extension not in EXTENSIONS:
-        raise InputError(f"{path.name}: a world must be a {', '.join(EXTENSIONS)} file")
+    extension = checked_extension(path, "a world", EXTENSIONS)
     with reading(path) as text:
         if extension == ".json":
             return parse_experiment(text)
@@ -36,8 +34,7 @@ def load_world(source: PathLike) -> World:
 
 
 def save_experiment(experiment: Experiment, path: PathLike) -> None:
-    if Path(path).suffix.lower() != ".json":
-        raise InputError(f"{Path(path).name}: a world is saved as a .json file")
+    checked_extension(path, "a saved world", [".json"])
     write_atomically(path, format_experiment(experiment))
 
 

@@ -2,8 +2,6 @@
 
 import io
 import itertools
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,11 +10,11 @@ from scipy import sparse
 
 from irl_engine.core.mdp import MDP
 from irl_engine.experiments.outcome import Outcome
-from irl_engine.formats.files import PathLike, write_atomically
+from irl_engine.formats.files import PathLike, checked_extension, write_atomically
 from irl_engine.formats.tables import format_rows
 from irl_engine.support.arrays import Bools, Sparse
-from irl_engine.support.errors import InputError
 
+NUMBER_EXTENSIONS = (".csv", ".npz")
 MAX_DENSE_STATES = 1600
 
 
@@ -39,10 +37,8 @@ def state_arrays(outcome: Outcome) -> dict[str, NDArray[Any]]:
 
 
 def export_numbers(outcome: Outcome, path: PathLike) -> None:
-    writers: dict[str, Callable[[Outcome], str | bytes]] = {".csv": _csv, ".npz": _npz}
-    if (extension := Path(path).suffix.lower()) not in writers:
-        raise InputError(f"{Path(path).name}: numbers are exported as a .csv or .npz file")
-    write_atomically(path, writers[extension](outcome))
+    as_table = checked_extension(path, "an export of numbers", NUMBER_EXTENSIONS) == ".csv"
+    write_atomically(path, _csv(outcome) if as_table else _npz(outcome))
 
 
 def transitions_with_sink(mdp: MDP) -> list[Sparse]:

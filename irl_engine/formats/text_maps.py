@@ -18,7 +18,7 @@ def parse_frozen_lake(text: str, name: str = "") -> GridWorld:
     """Rows of S, F, H and G, slippery as in gymnasium. A title line above them is the name."""
     lines = numbered_lines(text)
     rows = [(where, bare) for where, line in lines if (bare := line.translate(_LIST_PUNCTUATION))]
-    titles = next((number for number, (_, row) in enumerate(rows) if not _is_title(row)), 0)
+    titles = next((n for n, (_, row) in enumerate(rows) if not _is_title(row, len(rows[-1][1]))), 0)
     if titles:
         name, rows = lines[0][1], rows[titles:]
     tiles = tiles_from_text(rows, _LAKE)
@@ -28,9 +28,12 @@ def parse_frozen_lake(text: str, name: str = "") -> GridWorld:
     )
 
 
-def _is_title(row: str) -> bool:
-    """A row with a typing error is still mostly cells, and must be refused rather than skipped."""
-    return 2 * sum(map(row.upper().count, _LAKE)) < len(row) and len(row) > 2
+def _is_title(row: str, width: int) -> bool:
+    """A row with typing errors must be refused rather than skipped."""
+    cells = sum(map(row.upper().count, _LAKE))
+    if len(row) == width:
+        return cells == 0 and any(map(str.isalpha, row))
+    return 2 * cells < len(row) > 2
 
 
 def parse_moving_ai(text: str, name: str = "") -> GridWorld:

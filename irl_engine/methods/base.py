@@ -8,11 +8,13 @@ import numpy as np
 
 from irl_engine.experts.evidence import Evidence
 from irl_engine.support.arrays import Floats
+from irl_engine.support.errors import InputError, TooLarge
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress
 from irl_engine.support.settings import Settings
 
 NOISE = 1e-6
+NEVER_STRICT = "There is nothing to recover: no reward makes the expert's actions strictly best."
 NOTHING_TO_RECOVER = (
     "There is nothing to recover: the expert is never seen to prefer one action to another."
 )
@@ -50,14 +52,14 @@ class Method(Settings, ABC):
     summary: ClassVar[str]
     history_label: ClassVar[str] = ""
 
-    def obstacle(self, n_states: int, exact: bool) -> str | None:
+    def obstacle(self, n_states: int, exact: bool) -> InputError | None:
         """Why the method cannot run on a world of this size, with such evidence."""
         return None
 
-    def size_obstacle(self, n_states: int, most: int) -> str | None:
+    def size_obstacle(self, n_states: int, most: int) -> InputError | None:
         if n_states <= most:
             return None
-        return (
+        return TooLarge(
             f"{self.title} handles up to {most:,} states and this world has {n_states:,}: "
             "use Algorithm 2."
         )

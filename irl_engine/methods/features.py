@@ -86,10 +86,10 @@ class BasisSettings(Settings):
 class BasisMethod(BasisSettings, Method):
     """A method that fits weights to a basis."""
 
-    def obstacle(self, n_states: int, exact: bool) -> str | None:
+    def obstacle(self, n_states: int, exact: bool) -> InputError | None:
         count = (self.across + 2 * self.overhang) * (self.down + 2 * self.overhang)
         if self.basis == "gaussians" and count * n_states > MAX_DENSE_ENTRIES:
-            return (
+            return InputError(
                 f"{count:,} Gaussians are too many for {n_states:,} states. "
                 f"Use at most {MAX_DENSE_ENTRIES // n_states:,}, or tiles."
             )

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from irl_engine.core.margins import Margins
 from irl_engine.core.mdp import MDP
 from irl_engine.experts.evidence import Evidence
-from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit, Method
+from irl_engine.methods.base import NEVER_STRICT, NOTHING_TO_RECOVER, Fit, Method
 from irl_engine.methods.margin_program import MarginProgram
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, silent
@@ -93,7 +93,7 @@ def _why_zero(program: MarginProgram, lam: float) -> str:
     if not program.margins.rival_states.size:
         return NOTHING_TO_RECOVER
     if critical == 0:
-        return "There is nothing to recover: no reward makes the expert's actions strictly best."
+        return NEVER_STRICT
     threshold = "λ₀" if critical is None else f"λ₀ = {critical:.4g}"
     return (
         f"The reward is zero because λ = {lam:.4g} is not below {threshold}: "

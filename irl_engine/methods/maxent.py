@@ -17,11 +17,11 @@ from scipy import sparse
 
 from irl_engine.core.mdp import MDP, PolicySolver
 from irl_engine.experts.evidence import Evidence
-from irl_engine.experts.trajectories import Trajectories, action_weights
+from irl_engine.experts.trajectories import Trajectories, action_weights, check_trajectories
 from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit, Method
 from irl_engine.methods.features import checked_features
 from irl_engine.support.arrays import Floats
-from irl_engine.support.errors import SolverError
+from irl_engine.support.errors import InputError, SolverError
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, Step, relabelled, silent
 from irl_engine.support.settings import setting
@@ -45,7 +45,7 @@ class MaxEnt(Method):
         200, "Iterations", "The most steps that the method takes", low=1, high=100_000, step=50
     )
 
-    def obstacle(self, n_states: int, exact: bool) -> str | None:
+    def obstacle(self, n_states: int, exact: bool) -> InputError | None:
         return self.size_obstacle(n_states, MAX_STATES)
 
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> Fit:
@@ -55,7 +55,7 @@ class MaxEnt(Method):
         from scipy.optimize import minimize  # Importing it up front would slow every start.
 
         if isinstance(expert, Trajectories):
-            expert.check(mdp)
+            check_trajectories(mdp, expert)
             expert = expert.decisions(mdp, mdp.gamma)
         weights = action_weights(mdp, expert) * ~mdp.terminal[:, None]
         if not np.ptp(weights, axis=1).any():
@@ -131,14 +131,15 @@ class Likelihood:
 
     def _soft_plan(self, reward: Floats, progress: Progress) -> tuple[Floats, PolicySolver]:
         """Newton's method on the soft Bellman equation, which is soft policy iteration."""
-        last = np.inf
+        last, reusable = np.inf, True
         for _ in range(_NEWTON_STEPS):
             progress(Step("Soft planning"))
             backed_up, log_policy = self._backup(reward)
             residual = np.abs(backed_up - self._values).max()
             settled = residual <= _SETTLED * (1 + np.abs(backed_up).max())
             # An earlier policy's factorisation serves for as long as it closes in quickly.
-            if self._solver is None or settled or residual > last / 2:
+            reusable = reusable and residual <= last
+            if self._solver is None or settled or not reusable or residual > last / 2:
                 self._solver = PolicySolver(self._mdp.bellman_matrix(np.exp(log_policy).T))
             if settled:
                 return log_policy, self._solver

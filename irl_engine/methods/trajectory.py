@@ -12,7 +12,12 @@ import numpy as np
 from irl_engine.core.mdp import MDP
 from irl_engine.core.planning import value_iteration
 from irl_engine.experts.evidence import Evidence
-from irl_engine.experts.trajectories import Simulator, Trajectories, sample_trajectories
+from irl_engine.experts.trajectories import (
+    Simulator,
+    Trajectories,
+    check_trajectories,
+    sample_trajectories,
+)
 from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit
 from irl_engine.methods.features import BasisMethod, checked_features
 from irl_engine.methods.weight_program import ZERO_WEIGHTS, best_weights, penalty_setting
@@ -22,7 +27,7 @@ from irl_engine.support.progress import Progress, Step, relabelled, silent
 from irl_engine.support.settings import setting
 
 _STEP_BUDGET = 1_000_000
-"""Demonstrations are simulated several times over only while they fit in this many steps."""
+"""Steps simulated for one policy. Rollouts and horizons are cut to fit."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +52,9 @@ class Trajectory(BasisMethod):
         mdp, rng = evidence.mdp, np.random.default_rng(evidence.seed)
         if not evidence.shows_preference:
             return Fit(np.zeros(mdp.n_states), 0.0, NOTHING_TO_RECOVER)
+        episodes = min(self.rollouts, _STEP_BUDGET // self.horizon)
         trajectories = evidence.trajectories or sample_trajectories(
-            mdp, evidence.counts, evidence.start, self.rollouts, self.horizon, rng, progress
+            mdp, evidence.counts, evidence.start, episodes, self.horizon, rng, progress
         )
         return self.fit(mdp, trajectories, self.features(mdp), rng, progress)
 
@@ -60,13 +66,14 @@ class Trajectory(BasisMethod):
         rng: np.random.Generator,
         progress: Progress,
     ) -> Fit:
-        expert.check(mdp)
+        check_trajectories(mdp, expert)
         basis, decisions = checked_features(mdp, features), expert.decisions(mdp)
         best = Fit(np.zeros(mdp.n_states), 0.0, ZERO_WEIGHTS, weights=np.zeros(basis.shape[1]))
         if not decisions.any():
             return replace(best, message=NOTHING_TO_RECOVER)
         # Rivals start where the expert did and are cut off when it was, so the sums compare fairly.
-        horizons = np.where(expert.truncated, expert.lengths, max(self.horizon, *expert.lengths))
+        usual = min(self.horizon, _STEP_BUDGET // len(expert))
+        horizons = np.where(expert.truncated, expert.lengths, np.maximum(usual, expert.lengths))
         repeats = max(1, min(self.rollouts // len(expert), _STEP_BUDGET // horizons.sum()))
         starts, horizons = (
             np.tile(expert.states[expert.firsts], repeats),

@@ -41,6 +41,11 @@ class ComparedByValue:
         )
 
 
+def usual_value(values: Floats) -> float:
+    """The lower median, which is a value that really occurs."""
+    return float(np.quantile(values, 0.5, method="lower")) if values.size else 0.0
+
+
 def normalised_rows(weights: Floats | Bools) -> Floats:
     """Each row as a distribution. A row without weight becomes uniform."""
     filled = np.where(weights.any(axis=1, keepdims=True), weights, 1.0)

@@ -40,6 +40,9 @@ class Axis(NamedTuple):
     low: float
     high: float
 
+    def at(self, share: float) -> float:
+        return self.low + share * (self.high - self.low)
+
 
 MOVES = (Action("up", -1, 0), Action("right", 0, 1), Action("down", 1, 0), Action("left", 0, -1))
 STAY = Action("stay", 0, 0)

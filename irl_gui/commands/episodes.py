@@ -23,7 +23,7 @@ class Episodes(QObject):
         super().__init__(commands.window)
         self._session, self._document = session, session.document
         self._window, self._files = commands.window, files
-        self._sampling = Sampling()
+        self._sampling, self._awaiting = Sampling(), False
         sample = commands.add(
             menu, "&Sample Episodes…", self.sample, "Ctrl+D", "Let the expert walk"
         )
@@ -50,14 +50,15 @@ class Episodes(QObject):
         expert = experiment.observation.expert.replace("demonstrations", "optimal")
         remark = (
             f"Behaviour: {Observation.specs()['expert'].choices[expert]}. "
-            "To sample another, choose it under Expert first."
+            "To sample another, choose it under Expert first. Episodes that are there stay."
         )
         if chosen := dialogs.ask_settings(
             self._window, "Sample Episodes", self._sampling, lambda _: remark
         ):
             self._sampling = chosen
             work = partial(sample_demonstrations, experiment, chosen)
-            self._session.results.ask("sample", work, partial(self._add, "Sample episodes"))
+            self._awaiting = True
+            self._session.results.ask("sample", work, self._take_sample)
 
     def toggle_recording(self) -> None:
         recorder = self._session.recorder
@@ -81,10 +82,17 @@ class Episodes(QObject):
         if path := self._files.ask_path("Export Episodes", _KINDS, save=True, ending="-episodes"):
             self._files.attempt("Cannot Export", lambda: save_demonstrations(demonstrations, path))
 
+    def _take_sample(self, more: tuple[Demonstration, ...]) -> None:
+        self._awaiting = False
+        self._add("Sample episodes", more)
+
     def _add(self, label: str, more: tuple[Demonstration, ...]) -> None:
         self._document.edit(label, lambda now: with_demonstrations(now, more))
 
     def _show(self) -> None:
+        if self._awaiting:
+            self._awaiting = False
+            self._document.remarked.emit("No episodes were sampled before this change.")
         self._record.setChecked(self._session.recorder.agent is not None)
         self._record.setEnabled(self._session.editor.enabled)
         self._export.setEnabled(bool(self._document.experiment.demonstrations))

@@ -49,7 +49,10 @@ class Gallery(QDialog):
             icon = QIcon(pixmap := QPixmap.fromImage(image))
             icon.addPixmap(pixmap, QIcon.Mode.Selected)
             item = QListWidgetItem(icon, example.world.name, self.list)
-            item.setSizeHint(_THUMBNAIL + QSize(40, 20 + self.fontMetrics().height()))
+            text = self.fontMetrics().size(0, example.world.name)
+            item.setSizeHint(
+                QSize(190, _THUMBNAIL.height() + 20 + text.height() * (1 + (text.width() > 176)))
+            )
         self.note = text_label(wrap=True)
         self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.note.setMinimumHeight(self.fontMetrics().height() * 3)

@@ -1,5 +1,7 @@
 """Figures and numbers out of the window."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -11,6 +13,7 @@ from irl_gui.maps.board import Board
 from irl_gui.model.session import Session
 from irl_gui.widgets import dialogs
 
+_SUCCESS_MS = 4000
 _FIGURES = {"PDF": ".pdf", "SVG": ".svg", "PNG at 300 dpi": ".png"}
 _NUMBERS = {"Table of cells": ".csv", "NumPy arrays, with transitions": ".npz"}
 
@@ -20,12 +23,8 @@ class Exports(QObject):
         self, session: Session, commands: Commands, menu: QMenu, files: Files, board: Board
     ) -> None:
         super().__init__(commands.window)
-        self._session, self._window, self._files, self._board = (
-            session,
-            commands.window,
-            files,
-            board,
-        )
+        self._session, self._window = session, commands.window
+        self._files, self._board = files, board
         shown = "The maps as they are shown: all four, or the enlarged one"
         commands.add(menu, "Export &Figure…", self.export_figure, "Ctrl+E", shown)
         commands.add(menu, "&Copy Figure", self.copy_figure, "Ctrl+Shift+C", shown)
@@ -33,24 +32,27 @@ class Exports(QObject):
         menu.addSeparator()
 
     def export_figure(self) -> None:
-        if not self._outcome():
-            return
-        figure = self._board.figure()
-        path = self._files.ask_path("Export a Figure", _FIGURES, save=True)
-        if path and self._files.attempt("Cannot Export", lambda: figure.save(path)):
-            self._session.document.remarked.emit(f"Exported {path.name}.")
+        if self._outcome() and (
+            path := self._files.ask_path("Export a Figure", _FIGURES, save=True)
+        ):
+            self._attempt(lambda: self._board.figure().save(path), f"Exported {path.name}")
 
     def copy_figure(self) -> None:
-        if self._outcome():
+        def copy() -> None:
             QApplication.clipboard().setImage(self._board.figure().image())
-            self._session.document.remarked.emit("The figure is on the clipboard.")
+
+        if self._outcome():
+            self._attempt(copy, "The figure is on the clipboard")
 
     def export_numbers(self) -> None:
         if not (outcome := self._outcome()):
             return
-        path = self._files.ask_path("Export the Numbers", _NUMBERS, save=True, ending="-numbers")
-        if path and self._files.attempt("Cannot Export", lambda: export_numbers(outcome, path)):
-            self._session.document.remarked.emit(f"Exported {path.name}.")
+        if path := self._files.ask_path("Export the Numbers", _NUMBERS, True, ending="-numbers"):
+            self._attempt(lambda: export_numbers(outcome, path), f"Exported {path.name}")
+
+    def _attempt(self, work: Callable[[], None], success: str) -> None:
+        if self._files.attempt("Cannot Export", work):
+            self._window.statusBar().showMessage(success, _SUCCESS_MS)
 
     def _outcome(self) -> Outcome | None:
         results = self._session.results

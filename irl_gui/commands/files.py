@@ -19,6 +19,7 @@ from irl_gui.model.session import Session
 from irl_gui.widgets import dialogs
 from irl_gui.widgets.dialogs import Role
 from irl_gui.widgets.inputs import NumberBox
+from irl_gui.widgets.value_popup import ValuePopup
 
 _MOST_RECENT = 10
 
@@ -196,5 +197,5 @@ class Files(QObject):
 
 def _commit_typing() -> None:
     """A number that is typed but not yet entered is part of the work."""
-    if isinstance(box := QApplication.focusWidget(), NumberBox):
+    if isinstance(box := QApplication.focusWidget(), NumberBox | ValuePopup):
         box.commit()

@@ -49,7 +49,7 @@ class ToolBar(QToolBar):
         self.direction = Choice({_ALONG: "Along the stroke"} | directions)
         self.direction.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._add_choices(_TOOLS, commands, menu)
-        self._size_slot = self._add_option("Size", self.size_box)
+        self._size_slot = self._add_option("Brush", self.size_box)
         self.addSeparator()
         self._add_choices(_INKS, commands, menu)
         self._value_slot = self._add_option("Value", self.value)
@@ -59,6 +59,7 @@ class ToolBar(QToolBar):
         commands.add(menu, "Smaller Brush", partial(self._grow, -1), "[")
         self.size_box.edited.connect(self._set_size)
         self.value.edited.connect(self._set_value)
+        self.direction.opening.connect(self._mark_stay)
         self.direction.chosen.connect(self._set_direction)
         for box in (self.size_box, self.value):
             box.refused.connect(session.document.remarked)
@@ -114,9 +115,14 @@ class ToolBar(QToolBar):
     def _set_value(self, value: float) -> None:
         self._editor.choose(ink=replace(self._editor.ink, value=value))
 
+    def _mark_stay(self) -> None:
+        allowed = STAY in self._session.document.experiment.world.actions
+        self.direction.set_obstacle(len(MOVES), None if allowed else "Tick May stay in place first")
+
     def _set_direction(self, action: int) -> None:
         ink = self._editor.ink if action == _ALONG else replace(self._editor.ink, action=action)
-        self._editor.choose(ink=ink, arrows_follow=action == _ALONG)
+        self._editor.arrows_follow = action == _ALONG
+        self._editor.choose(ink=ink)
 
     def _show(self) -> None:
         editor, ink = self._editor, self._editor.ink

@@ -55,6 +55,7 @@ class Exploring(QObject):
     def __init__(self, session: Session, commands: Commands, menu: QMenu, drawer: Drawer) -> None:
         super().__init__(commands.window)
         self._playback, self._drawer = session.playback, drawer
+        self._document = session.document
         self.pages: dict[str, QAction] = {
             title: commands.add(
                 menu, title, partial(drawer.toggle, title), f"Ctrl+{n}", page.purpose, True
@@ -69,6 +70,7 @@ class Exploring(QObject):
         commands.add(menu, "Play or Pause", self._playback.toggle, "K")
         drawer.switched.connect(self._show)
         self._playback.changed.connect(self._show)
+        self._document.changed.connect(self._show)
 
     def _toggle(self, show: Show) -> None:
         if self._playback.show is show:
@@ -79,5 +81,6 @@ class Exploring(QObject):
     def _show(self) -> None:
         for title, action in self.pages.items():
             action.setChecked(title == self._drawer.open_title)
+            action.setEnabled(action.isChecked() or PAGES[title].applies(self._document.experiment))
         for show, action in self.shows.items():
             action.setChecked(show is self._playback.show)

@@ -24,11 +24,8 @@ _TURN_KEYS = dict(zip(Turn, ("X", "Y", "Z", "Shift+Z"), strict=True))
 class WorldCommands(QObject):
     def __init__(self, session: Session, commands: Commands, menu: QMenu) -> None:
         super().__init__(commands.window)
-        self._document, self._editor, self._window = (
-            session.document,
-            session.editor,
-            commands.window,
-        )
+        self._document, self._editor = session.document, session.editor
+        self._window = commands.window
         self._generator = Generator(rows=15, columns=21)
         commands.add(menu, "&Name and Notes…", self.describe, "Ctrl+I")
         menu.addSeparator()
@@ -39,10 +36,8 @@ class WorldCommands(QObject):
         ]
         menu.addSeparator()
         for turn, key in _TURN_KEYS.items():
-            text, help = (
-                turn.name.replace("_", " ").title(),
-                "The selection, or else the whole world",
-            )
+            text = turn.name.replace("_", " ").title()
+            help = "The selection, or else the whole world"
             self._on_grids.append(commands.add(menu, text, partial(self.turn, turn), key, help))
         menu.addSeparator()
         commands.add(menu, "&Solve Again", session.results.solve, "F5")
@@ -101,8 +96,15 @@ class WorldCommands(QObject):
         if selection is None or selection[2:] == self._document.experiment.world.shape:
             self._document.edit(label, lambda now: arranging.turn_world(now, turn))
             self._editor.select(None)
-        elif self._document.edit(label, lambda now: arranging.turn_region(now, selection, turn)):
+            return
+        covered = arranging.covered_by_turn(self._document.experiment, selection, turn)
+        if self._document.edit(label, lambda now: arranging.turn_region(now, selection, turn)):
             self._editor.select(turn.region(selection))
+            if covered:
+                lost = counted(covered, "painted cell")
+                self._document.remarked.emit(
+                    f"The selection now covers {lost}. Undo takes it back."
+                )
 
     def _reframe(self, label: str, frame: Region) -> None:
         self._document.edit(label, lambda now: arranging.reframe(now, frame))

@@ -12,6 +12,7 @@ from irl_gui.model.session import Session
 class Board(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
+        self.setMinimumSize(420, 200)
         self._session = session
         self.navigator = Navigator()
         self.cards = [MapCard(session, self.navigator, layer) for layer in DEFAULT_LAYERS]

@@ -4,7 +4,7 @@ from operator import is_
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QSizePolicy
 
 from irl_engine.methods.basis import Basis
 from irl_gui.maps.interactive import InteractiveMap
@@ -47,6 +47,7 @@ class MapCard(QFrame):
     def __init__(self, session: Session, navigator: Navigator, layer: str) -> None:
         super().__init__()
         self.setObjectName("card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._session = session
         self._inputs: tuple[Any, ...] = ()
         self._remedy: Remedy | None = None
@@ -67,7 +68,7 @@ class MapCard(QFrame):
         self._veil_timer.timeout.connect(self._veil)
         stack = QGridLayout()
         stack.addWidget(self.view, 0, 0)
-        stack.addLayout(column(None, self.notice, None, margin=22), 0, 0)
+        stack.addLayout(column(None, row(None, self.notice, None), None, margin=12), 0, 0)
         heading = row(self.chooser, self.state, self.enlarge)
         heading.setStretchFactor(self.state, 1)
         self.setLayout(column(heading, stack, margin=4, spacing=0))
@@ -76,6 +77,10 @@ class MapCard(QFrame):
     @property
     def layer(self) -> str:
         return self.view.layer
+
+    def hasHeightForWidth(self) -> bool:
+        """Or a wrapped message would take room from the other maps."""
+        return False
 
     def choose(self, layer: str) -> None:
         self.chooser.rename(LAYERS[self.layer].title, self.layer)
@@ -118,7 +123,7 @@ class MapCard(QFrame):
             self._veil_timer.start()
         message = picture.message if picture and not stale else ""
         message = results.failure if failed and self.layer == "recovered-reward" else message
-        self.message.setText(message)
+        self.message.setText(message.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"))
         self._remedy = picture.remedy if picture and not stale else None
         if failed and results.too_large:
             self._remedy = (f"Use {Basis.title}", "method", Basis.name)

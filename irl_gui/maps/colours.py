@@ -37,10 +37,9 @@ def dark_levels(theme: Theme, diverging: bool) -> Bools:
 
 
 def levels_of(picture: Picture, values: Floats) -> Bytes:
-    low, high = picture.limits
     # In place, since this runs at every move of the brush.
-    scaled = values - low
-    scaled /= (high - low) / (LEVELS - 1)
+    scaled = picture.shares(values)
+    scaled *= LEVELS - 1
     scaled += 0.5
     scaled.clip(0, LEVELS - 1, out=scaled)
     scaled[np.isnan(scaled)] = BLANK

@@ -3,7 +3,6 @@
 import math
 import os
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -20,36 +19,31 @@ from PySide6.QtSvg import QSvgGenerator
 
 from irl_engine.analysis.leeway import idle_cells
 from irl_engine.experiments.outcome import Outcome
-from irl_engine.formats.files import PathLike, write_atomically
+from irl_engine.formats.files import PathLike, checked_extension, write_atomically
 from irl_engine.support.arrays import Bytes
 from irl_engine.support.errors import InputError
 from irl_gui.maps import colours
-from irl_gui.maps.frame import Frame, margins
+from irl_gui.maps.frame import Frame, padding
 from irl_gui.maps.layers import DEFAULT_LAYERS, LAYERS, Scene
-from irl_gui.maps.margins import draw_margins, label, set_type
 from irl_gui.maps.marks import draw_marks, shown_levels
 from irl_gui.maps.picture import Picture
+from irl_gui.maps.surround import draw_surround, label, set_type
 from irl_gui.theme import LIGHT, Theme
 
-FIGURE_EXTENSIONS = (".png", ".svg", ".pdf")
 _UNITS_PER_INCH = 96
 _PNG_DENSITY = 3.125
 """300 dots per inch."""
 _TITLE = 24
 
 
-def save_figure(outcome: Outcome, path: PathLike, maps: Sequence[str] = DEFAULT_LAYERS) -> None:
+def save_figure(outcome: Outcome, path: PathLike, maps: Sequence[str] | None = None) -> None:
     """Write some maps of an outcome to a .png, .svg or .pdf file. It needs no screen."""
-    if not maps or (set(maps) - LAYERS.keys()):
+    maps = maps or DEFAULT_LAYERS
+    if set(maps) - LAYERS.keys():
         raise InputError(f"maps must be one or more of {', '.join(LAYERS)}")
     if QGuiApplication.instance() is None:
-        QGuiApplication(
-            [
-                "irl-workbench",
-                "-platform",
-                "minimal:enable_fonts" if os.name == "nt" else "offscreen",
-            ]
-        )
+        platform = "minimal:enable_fonts" if os.name == "nt" else "offscreen"
+        QGuiApplication(["irl-workbench", "-platform", platform])
     scene = Scene(outcome.experiment, outcome, outcome, idle=idle_cells(outcome.experiment))
     Figure([LAYERS[name].picture(scene) for name in maps]).save(path)
 
@@ -58,10 +52,13 @@ class Figure:
     """Pictures side by side, always on white."""
 
     def __init__(self, pictures: Sequence[Picture]) -> None:
+        for picture in pictures:
+            if np.isnan(picture.values).all():
+                raise InputError(f"the {picture.title} map is empty. {picture.message}")
         self._pictures = pictures
         self._columns = 2 if len(pictures) == 4 else min(len(pictures), 3)
         rows, columns = pictures[0].tiles.shape
-        left, top, right, bottom = margins(pictures[0])
+        left, top, right, bottom = padding(pictures[0])
         cell = min((420 if len(pictures) == 1 else 310) / max(rows, columns), 60)
         self._panel = QSizeF(
             max(columns * cell, 130) + left + right, max(rows * cell, 56) + top + bottom + _TITLE
@@ -81,9 +78,8 @@ class Figure:
         return image
 
     def save(self, path: PathLike) -> None:
-        writers = dict(zip(FIGURE_EXTENSIONS, (self._png, self._svg, self._pdf), strict=True))
-        if (extension := Path(path).suffix.lower()) not in writers:
-            raise InputError(f"{Path(path).name}: a figure is a {', '.join(writers)} file")
+        writers = {".png": self._png, ".svg": self._svg, ".pdf": self._pdf}
+        extension = checked_extension(path, "a figure", writers)
         buffer = QBuffer()
         buffer.open(QIODevice.OpenModeFlag.WriteOnly)
         writers[extension](buffer)
@@ -123,10 +119,10 @@ class Figure:
                 bounds = QRectF(column * width, line * height + _TITLE, width, height - _TITLE)
                 frame = Frame.fit(bounds, picture, density=density)
                 draw_map(painter, picture, frame, LIGHT)
-                draw_margins(painter, picture, frame, LIGHT)
+                draw_surround(painter, picture, frame, LIGHT)
                 set_type(painter, 13, bold=True)
                 painter.setPen(QColor(LIGHT.text))
-                left = bounds.left() + margins(picture)[0]
+                left = bounds.left() + padding(picture)[0]
                 label(painter, left, bounds.top() - 8, picture.title, Qt.AlignmentFlag.AlignLeft)
 
 
@@ -135,7 +131,7 @@ def thumbnail(picture: Picture, size: QSize, theme: Theme, density: float) -> QI
     image = QImage(size * density, QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(density)
     image.fill(Qt.GlobalColor.transparent)
-    left, top, right, bottom = margins(picture)
+    left, top, right, bottom = padding(picture)
     bounds = QRectF(0, 0, size.width(), size.height()).adjusted(-left, -top, right, bottom)
     with QPainter(image) as painter:
         draw_map(painter, picture, Frame.fit(bounds, picture, density=density), theme)

@@ -41,7 +41,7 @@ class Frame:
         density: float | None = None,
     ) -> "Frame":
         """``density`` is device pixels per unit, where cells are to fall on whole pixels."""
-        left, top, right, bottom = (side * scale for side in margins(picture))
+        left, top, right, bottom = (side * scale for side in padding(picture))
         area = bounds.adjusted(left, top, -right, -bottom)
         rows, columns = picture.tiles.shape
         fitted = min(area.width() / columns, area.height() / rows, _LARGEST_FITTED_CELL * scale)
@@ -73,7 +73,7 @@ class Frame:
         return QRectF(self.point(region.top, region.left), corner)
 
 
-def margins(picture: Picture) -> tuple[float, float, float, float]:
+def padding(picture: Picture) -> tuple[float, float, float, float]:
     """Room for the axes, the colour bar and the legend: left, top, right and bottom."""
     return (52, 6, 62, 52) if picture.axes else (8, 6, 62, 22)
 

@@ -12,7 +12,7 @@ from irl_engine.core.planning import Plan
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.experts.demonstrations import footsteps
-from irl_engine.experts.observation import PLANNING
+from irl_engine.experts.observation import NOISY, PLANNING
 from irl_engine.methods.sparse.method import Sparse
 from irl_engine.support.arrays import Bools, Bytes, Floats
 from irl_engine.worlds.base import World
@@ -37,6 +37,8 @@ class Layer:
     draw: Callable[..., Picture]
     parts: tuple[str, ...]
     """The fields of the scene that ``draw`` takes. Without the first there is nothing to draw."""
+    walker: int | None = None
+    """Whose walk it shows: 0 for the expert and 1 for the recovered policy."""
 
     def inputs(self, scene: Scene) -> tuple[Any, ...]:
         inputs = tuple(getattr(scene, part) for part in self.parts)
@@ -50,7 +52,8 @@ class Layer:
             picture = _empty(scene.experiment.world, hint)
         else:
             picture = self.draw(*inputs)
-        return replace(picture, title=picture.title or self.title)
+        title = (picture.title or self.title) + " (log)" * picture.logarithmic
+        return replace(picture, title=title)
 
 
 def state_picture(world: World, values: Floats, **details: Any) -> Picture:
@@ -73,13 +76,13 @@ def _badges(forward: Forward, badge: Badge, states: Bools) -> dict[Badge, Bools]
 
 def _true_reward(experiment: Experiment, idle: Bools | None) -> Picture:
     world, observation = experiment.world, experiment.observation
-    demonstrated = "demonstrations" in (observation.expert, observation.dynamics)
+    steps = footsteps(experiment.demonstrations, world.shape) if observation.uses_episodes else None
     return state_picture(
         world,
         world.state_rewards(),
         arrows=experiment.arrows if observation.expert == "painted" else None,
         badges={} if idle is None else {Badge.IDLE: idle},
-        footsteps=footsteps(experiment.demonstrations, world.shape) if demonstrated else None,
+        footsteps=steps,
     )
 
 
@@ -107,12 +110,21 @@ def _first_step(forward: Forward) -> str:
     return ""
 
 
+def _fades_quickly(values: Floats) -> bool:
+    """Far from a goal values shrink as γ^distance, and would all get one colour."""
+    low, middle = np.quantile(values, [0.02, 0.5])
+    return bool(low >= 0 and 0 < middle < 0.02 * values.max())
+
+
 def _values(
     forward: Forward, plan: Plan, actions: Bools, sweep: Sweep | None, side: int
 ) -> Picture:
     world = forward.experiment.world
     if sweep is None:
-        return state_picture(world, plan.values, diverging=False, arrows=_arrows(forward, actions))
+        picture = state_picture(
+            world, plan.values, diverging=False, arrows=_arrows(forward, actions)
+        )
+        return replace(picture, logarithmic=_fades_quickly(plan.values))
     span = min(0, plan.values.min()), max(0, plan.values.max())
     arrows = _arrows(forward, sweep.actions[side])
     return state_picture(world, sweep.values[side], diverging=False, span=span, arrows=arrows)
@@ -121,7 +133,12 @@ def _values(
 def _true_value(forward: Forward, sweep: Sweep | None) -> Picture:
     if not forward.has_truth:
         return replace(_expert_visits(forward), title="Expert's visits")
-    picture = _values(forward, forward.plan, forward.evidence.choices, sweep, 0)
+    # Painted arrows and demonstrations are drawn on the true reward map instead.
+    expert, best = forward.experiment.observation.expert, forward.plan.optimal_actions
+    actions = forward.evidence.choices if expert in PLANNING else best
+    picture = _values(forward, forward.plan, actions, sweep, 0)
+    if expert in NOISY and sweep is None:
+        picture = replace(picture, title="True value, seen actions")
     if (untried := forward.evidence.untried) is None:
         return picture
     return replace(picture, badges=_badges(forward, Badge.UNTRIED, np.any(untried, axis=1)))
@@ -132,7 +149,10 @@ def _recovered_value(outcome: Outcome, sweep: Sweep | None) -> Picture:
     picture = _values(outcome, plan, plan.optimal_actions, sweep, 1)
     if sweep or outcome.fit.degenerate:
         return picture
-    return replace(picture, badges=_badges(outcome, Badge.DEPARTS, outcome.departures))
+    fallible = outcome.has_truth and outcome.experiment.observation.expert != "optimal"
+    legends = {Badge.DEPARTS: "departs from the true policy"} if fallible else {}
+    badges = _badges(outcome, Badge.DEPARTS, outcome.departures)
+    return replace(picture, badges=badges, legends=legends)
 
 
 def _q_values(forward: Forward, plan: Plan) -> Picture:
@@ -181,8 +201,8 @@ def _with_truth(draw: Callable[[Any], Picture]) -> Callable[[Any], Picture]:
 LAYERS = {
     "true-reward": Layer("True reward", _true_reward, ("experiment", "idle")),
     "recovered-reward": Layer("Recovered reward", _recovered_reward, ("outcome",)),
-    "true-value": Layer("True value", _true_value, ("forward", "sweep")),
-    "recovered-value": Layer("Recovered value", _recovered_value, ("outcome", "sweep")),
+    "true-value": Layer("True value", _true_value, ("forward", "sweep"), 0),
+    "recovered-value": Layer("Recovered value", _recovered_value, ("outcome", "sweep"), 1),
     "true-q": Layer("True Q-values", _with_truth(lambda f: _q_values(f, f.plan)), ("forward",)),
     "recovered-q": Layer(
         "Recovered Q-values", lambda o: _q_values(o, o.recovered_plan), ("outcome",)
@@ -191,8 +211,8 @@ LAYERS = {
     "recovered-margin": Layer(
         "Recovered margins", lambda o: _margins(o, o.recovered_plan), ("outcome",)
     ),
-    "expert-visits": Layer("Expert's visits", _expert_visits, ("forward",)),
-    "recovered-visits": Layer("Recovered visits", _recovered_visits, ("outcome",)),
+    "expert-visits": Layer("Expert's visits", _expert_visits, ("forward",), 0),
+    "recovered-visits": Layer("Recovered visits", _recovered_visits, ("outcome",), 1),
     "difference": Layer("Recovered − true", _with_truth(_difference), ("outcome",)),
     "uncertainty": Layer("Uncertainty", _uncertainty, ("outcome",)),
     "pinned": Layer(

@@ -14,8 +14,8 @@ from irl_engine.worlds.base import Tile
 from irl_gui.maps import colours
 from irl_gui.maps.frame import Frame
 from irl_gui.maps.glyphs import Glyph, stamp
-from irl_gui.maps.margins import badge_colour, set_type
 from irl_gui.maps.picture import Badge, Picture
+from irl_gui.maps.surround import badge_colour, set_type
 from irl_gui.text import cell_number
 from irl_gui.theme import Theme
 
@@ -132,15 +132,14 @@ class _Marks:
             self.stamp(Glyph("arrows", headings), cells & ~beside_number, size=every)
 
     def shown_numbers(self) -> Bools:
-        """On a scale centred on zero, a number too small to colour its cell would be clutter."""
-        values = self.seen(self.picture.values)
-        if self.picture.diverging and self.picture.arrows is None:
-            return np.abs(values) >= 0.005 * self.picture.limits[1]
-        return np.abs(values) > 0 if self.picture.diverging else ~np.isnan(values)
+        """A number too small to colour its cell would be clutter, or even the solver's noise."""
+        least = 0 if self.picture.logarithmic else 0.005 * max(map(abs, self.picture.limits))
+        return np.abs(self.seen(self.picture.values)) >= least
 
     def numbers(self) -> None:
         values, size = self.seen(self.picture.values), self.frame.cell
-        type_size = min(max(size * 0.27, 9), 20 * self.frame.scale)
+        share = 0.29 if self.picture.arrows is not None else 0.34
+        type_size = min(max(size * share, 9), 20 * self.frame.scale)
         for ink, cells in self.by_ink(self.shown_numbers()):
             self.painter.setPen(QColor(ink))
             labels = list(map(cell_number, values[cells].tolist()))
@@ -189,7 +188,7 @@ class _Marks:
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, int(near.sum()) < 3000)
         for width in range(1, 5):
             thickness = max(self.frame.cell * 0.045 * width, 1)
-            pen = QPen(QColor("#2fa58a"), thickness, c=Qt.PenCapStyle.RoundCap)
+            pen = QPen(QColor(47, 165, 138, 150), thickness, c=Qt.PenCapStyle.RoundCap)
             self.painter.setPen(pen)
             self.painter.drawLines(
                 [QLineF(*each) for each in ends[near & (widths == width)].tolist()]

@@ -7,7 +7,7 @@ from irl_engine.editing.shapes import Region, brush
 from irl_engine.support.arrays import Ints
 from irl_engine.worlds.base import Cell
 from irl_gui.maps.frame import Frame
-from irl_gui.maps.layers import PAINTABLE
+from irl_gui.maps.layers import LAYERS, PAINTABLE
 from irl_gui.model.session import Session
 
 
@@ -18,8 +18,8 @@ def draw_overlay(painter: QPainter, frame: Frame, session: Session, layer: str) 
     demonstrations, episode = session.document.experiment.demonstrations, session.insights.episode
     if paintable and episode is not None and episode < len(demonstrations):
         _trail(painter, frame, demonstrations[episode].cells, theme.accent)
-    if (trails := session.playback.trails) and layer != PAINTABLE and "reward" not in layer:
-        _trail(painter, frame, trails[layer.startswith("recovered")], "#ff8a1f")
+    if (trails := session.playback.trails) and (walker := LAYERS[layer].walker) is not None:
+        _trail(painter, frame, trails[walker], "#ff8a1f")
     if agent := session.recorder.agent:
         _agent(painter, frame, agent, "#ff8a1f")
         return
@@ -36,7 +36,7 @@ def outline(
     painter: QPainter, rect: QRectF, colour: str, style: Qt.PenStyle = Qt.PenStyle.SolidLine
 ) -> None:
     """Over a white line, so that it shows on any colour, and never too small to find."""
-    growth = max(7 - min(rect.width(), rect.height()), 0) / 2
+    growth = max(7 - min(rect.width(), rect.height()), 2) / 2
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for pen in (QPen(QColor("white"), 3.5), QPen(QColor(colour), 2, style)):
         painter.setPen(pen)
@@ -48,10 +48,12 @@ def _trail(painter: QPainter, frame: Frame, cells: Ints, colour: str) -> None:
         [frame.point(row + 0.5, column + 0.5) for row, column in cells[-2000:].tolist()]
     )
     width = max(frame.cell * 0.11, 1.5)
+    painter.setOpacity(0.6)
     for name, thickness in (("white", width + 2), (colour, width)):
         pen = QPen(QColor(name), thickness, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
         painter.setPen(pen)
         painter.drawPolyline(points)
+    painter.setOpacity(1)
     _agent(painter, frame, (int(cells[-1, 0]), int(cells[-1, 1])), colour)
 
 

@@ -10,6 +10,8 @@ import numpy as np
 from irl_engine.support.arrays import Bools, Bytes, Floats, Ints
 from irl_engine.worlds.base import Action, Axis
 
+_LOG_RANGE = 1e-12
+
 Remedy = tuple[str, str, object]
 """A button for a message: its text, and the setting and value that it chooses."""
 
@@ -18,8 +20,8 @@ class Badge(Enum):
     """A mark on a cell. Its value is its legend."""
 
     DEPARTS = "departs from the expert"
-    CONTRADICTS = "the expert contradicts it"
-    IDLE = "makes no difference"
+    CONTRADICTS = "the expert acts against this reward"
+    IDLE = "makes no difference on its own"
     UNTRIED = "has untried actions"
 
 
@@ -31,6 +33,7 @@ class Picture:
     """rows × columns. NaN where there is nothing to show."""
     diverging: bool = True
     """Centred on zero, rather than running from the least value to the greatest."""
+    logarithmic: bool = False
     span: tuple[float, float] | None = None
     """The ends of the colour bar, if they are not to follow the values."""
     actions: tuple[Action, ...] = ()
@@ -40,6 +43,8 @@ class Picture:
     wedges: Floats | None = None
     """rows × columns × actions: a value for each action, drawn as a wedge."""
     badges: Mapping[Badge, Bools] = field(default_factory=dict)
+    legends: Mapping[Badge, str] = field(default_factory=dict)
+    """In place of the badges' usual ones."""
     footsteps: Ints | None = None
     """n×5: the row and column at each end of a step, and how often it was taken."""
     message: str = ""
@@ -53,6 +58,8 @@ class Picture:
         low, high = self.span or (np.fmin.reduce(values, None), np.fmax.reduce(values, None))
         if np.isnan(low):
             low = high = 0
+        if self.logarithmic:
+            return float(max(values[values > 0].min(), high * _LOG_RANGE)), float(high)
         size = float(max(-low, high))
         if self.diverging:
             return -(size or 1), size or 1
@@ -60,3 +67,10 @@ class Picture:
         if high - low <= 1e-9 * size:
             return float(low), float(low) + (size or 1)
         return float(low), float(high)
+
+    def shares(self, values: Floats) -> Floats:
+        """How far up the colour bar each value lies. It is a new array."""
+        low, high = self.limits
+        if self.logarithmic:
+            return np.log(np.maximum(values, low) / low) / np.log(high / low)
+        return (values - low) / (high - low)

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPicture, QPixmap
 from irl_engine.support.arrays import Bytes
 from irl_gui.maps import colours
 from irl_gui.maps.frame import Camera, Frame
-from irl_gui.maps.margins import draw_margins
 from irl_gui.maps.marks import draw_marks, shown_levels
 from irl_gui.maps.picture import Picture
+from irl_gui.maps.surround import draw_surround
 from irl_gui.theme import LIGHT, Theme
 
 
@@ -114,7 +114,7 @@ class MapView(pg.GraphicsView):
             self.scene().prepareForPaint()
             self.scene().render(painter, frame.window, frame.window)
             draw_marks(painter, picture, self._shown_levels, frame, self._theme)
-            draw_margins(painter, picture, frame, self._theme)
+            draw_surround(painter, picture, frame, self._theme)
             if self._veiled:
                 paper.setAlphaF(0.6)
                 painter.fillRect(self.rect(), paper)

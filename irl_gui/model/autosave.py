@@ -4,6 +4,7 @@ Each window has its own file and holds a lock beside it. A file whose lock can b
 its window.
 """
 
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,8 @@ from irl_gui.model.document import Document
 
 _PATH_KEY = "autosaved_from"
 _DELAY_MS = 1000
+_MOST_BUSY = 0.02
+"""Copies of a huge world are spaced out to take at most this share of the time."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,10 @@ class Autosave(QObject):
             if not self._lock.isLocked():
                 self._lock.tryLock(0)
             extras = {**experiment.extras, _PATH_KEY: path and str(path)}
+            began = time.perf_counter()
             save_experiment(replace(experiment, extras=extras), self._file)
+            spent_ms = 1000 * (time.perf_counter() - began)
+            self._timer.setInterval(max(_DELAY_MS, round(spent_ms / _MOST_BUSY)))
         except OSError as error:
             self._document.remarked.emit(f"No recovery copy could be kept: {error.strerror}.")
             return False

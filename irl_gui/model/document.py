@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from irl_engine.experiments.configuring import ALL_SETTINGS
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.support.errors import InputError
 from irl_gui.text import sentence
 
 UNDO_LIMIT = 1000
+_UNDO_CELLS = 2**26
 
 
 class _State(NamedTuple):
@@ -88,14 +90,15 @@ class Document(QObject):
         if not continuing or experiment != self._states[-1].experiment:
             self._states.append(_State(experiment, label))
             self._step_gesture = gesture
-        del self._states[: -UNDO_LIMIT - 1]
+        steps = min(UNDO_LIMIT, _UNDO_CELLS // experiment.world.tiles.size)
+        del self._states[: -steps - 1]
         self._position = len(self._states) - 1
         self.changed.emit()
         return True
 
     def set(self, name: str, value: Any, gesture: object = None) -> None:
         """Change one setting."""
-        label = "Change " + name.replace("_", " ").replace("lam", "λ").replace("gamma", "γ")
+        label = f"Change {ALL_SETTINGS[name].label}"
         self.edit(label, lambda experiment: experiment.with_settings(**{name: value}), gesture)
 
     def undo(self) -> None:

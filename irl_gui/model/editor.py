@@ -82,12 +82,13 @@ class Editor(QObject):
         """What commands act on: the selection, or else the current cell."""
         return self.selection or (self.cursor and Region(*self.cursor, 1, 1))
 
-    def choose(self, **options: object) -> None:
-        """Set any of ``tool``, ``ink``, ``brush_size`` and ``arrows_follow``."""
+    def choose(
+        self, tool: Tool | None = None, ink: Ink | None = None, brush_size: int | None = None
+    ) -> None:
         self.release()
-        for name, value in options.items():
-            setattr(self, name, value)
-        self.brush_size = min(max(self.brush_size, 1), MAX_BRUSH)
+        self.tool, self.ink = tool or self.tool, ink or self.ink
+        if brush_size is not None:
+            self.brush_size = min(max(brush_size, 1), MAX_BRUSH)
         if self.tool is not Tool.SELECT:
             self.select(None)
         self.options_changed.emit()
@@ -217,8 +218,7 @@ class Editor(QObject):
         self.hover = None
         self.select(None)
         self.move_cursor(None)
-        if self.ink.material is Material.ARROW:
-            self.choose(ink=replace(self.ink, material=Material.REWARD))
+        self.choose(Tool.BRUSH, Ink())
 
     def _keep_inside(self) -> None:
         if self._editing:

@@ -34,6 +34,7 @@ class Insights(QObject):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._ask)
         document.changed.connect(self._forget)
+        document.replaced.connect(self._unpin)
         results.solved.connect(self._pause.start)
         editor.cursor_changed.connect(self._follow_cell)
         editor.marks_changed.connect(self._follow_cell)
@@ -50,6 +51,9 @@ class Insights(QObject):
     def single_out(self, episode: int | None) -> None:
         self.episode = episode
         self.changed.emit()
+
+    def _unpin(self) -> None:
+        self.pinned = None
 
     def _forget(self) -> None:
         self._idle_asked = False

@@ -14,8 +14,8 @@ _KIND = "playback"
 
 
 class Show(Enum):
-    SWEEPS = "Value iteration"
-    WALK = "Walk"
+    SWEEPS = "Play value iteration"
+    WALK = "Play a walk"
 
 
 class Playback(QObject):

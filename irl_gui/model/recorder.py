@@ -26,6 +26,7 @@ class Recorder(QObject):
         return self._recording.cell if self._recording else None
 
     def begin_episode(self, start: Cell | None = None) -> None:
+        self._recorded = None
         try:
             self._recording = Recording(self._document.experiment, start)
         except InputError as error:

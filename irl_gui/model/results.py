@@ -10,17 +10,14 @@ from PySide6.QtCore import QObject, Signal
 
 from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.experiments.running import run
-from irl_engine.methods.linear import Linear
 from irl_engine.support.errors import Cancelled, IRLError, TooLarge
 from irl_engine.support.progress import Step
 from irl_gui.model.document import Document
 from irl_gui.solving.child import Work
-from irl_gui.solving.worker import Job, Worker
+from irl_gui.solving.worker import Job, Worker, is_light
 from irl_gui.text import sentence
 
 _SOLVE = "solve"
-_LARGEST_IN_THREAD = 3000
-"""States. Beyond this the solver would hold the GIL for longer than a frame."""
 _DRAG_GRACE_SECONDS = 0.25
 """In a drag, cancelling every solve for the next would leave the maps standing still."""
 
@@ -33,7 +30,8 @@ class _Question(NamedTuple):
 class Results(QObject):
     changed = Signal()
     solved = Signal()
-    """The outcome of the open experiment is final. Questions about it can now be asked."""
+    """The solve of the open experiment has ended. Questions about it can now be asked."""
+    cancelled = Signal()
     activity_changed = Signal()
 
     def __init__(self, document: Document) -> None:
@@ -103,6 +101,7 @@ class Results(QObject):
         if self._solving:
             self._solving, self.failure, self.outcome_is_current = None, "Cancelled.", False
         self._announce()
+        self.cancelled.emit()
 
     def shut_down(self) -> None:
         self._solving = None
@@ -110,10 +109,7 @@ class Results(QObject):
         self._worker.stop()
 
     def _job(self, kind: str, work: Work, slow: bool = False) -> Job:
-        experiment = self._document.experiment
-        world = experiment.world
-        light = isinstance(experiment.method, Linear) and world.axes is None and not slow
-        return Job(kind, work, isolated=not light or world.n_states > _LARGEST_IN_THREAD)
+        return Job(kind, work, isolated=slow or not is_light(self._document.experiment))
 
     def _forget(self) -> None:
         self.forward = self.outcome = None
@@ -156,8 +152,7 @@ class Results(QObject):
             self._take(answer, current=True)
             self._final = True
         self._announce()
-        if self._final:
-            self.solved.emit()
+        self.solved.emit()
 
     def _question(self, job: Job) -> _Question | None:
         question = self._questions.get(job.kind)

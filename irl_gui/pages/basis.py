@@ -4,7 +4,8 @@ import numpy as np
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from irl_engine.editing.shapes import Region
-from irl_engine.experiments.outcome import Outcome
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.methods.features import BasisMethod
 from irl_engine.worlds.base import Cell, Tile
 from irl_gui.maps.frame import Frame
@@ -42,9 +43,14 @@ class BasisPage(Page):
         self.weights.overlay = self._mark_place
         self.restyle()
 
-    def refresh(self, outcome: Outcome) -> None:
-        method, weights = outcome.experiment.method, outcome.fit.weights
-        if not isinstance(method, BasisMethod) or weights is None:
+    @classmethod
+    def applies(cls, experiment: Experiment) -> bool:
+        return isinstance(experiment.method, BasisMethod)
+
+    def refresh(self, forward: Forward) -> None:
+        method, outcome = forward.experiment.method, self.session.results.final
+        weights = outcome.fit.weights if outcome else None
+        if not (outcome and isinstance(method, BasisMethod)) or weights is None:
             self.say("Choose Algorithm 2 or 3 to see their basis functions and weights.")
         elif method.basis == "cells":
             self.say("With one function per cell, the weights are the recovered reward itself.")

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from irl_engine.analysis.comparison import Entry, compare_methods
 from irl_engine.experiments.experiment import Experiment
-from irl_engine.experiments.outcome import Outcome
+from irl_engine.experiments.outcome import Forward
 from irl_engine.methods import METHODS
 from irl_engine.methods.linear import Linear
 from irl_gui.maps.figure import thumbnail
@@ -52,14 +52,14 @@ class _Column(QWidget):
         session.document.changed.connect(self._show_choice)
         self._show_choice()
 
-    def show_entry(self, entry: Entry | None, outcome: Outcome) -> None:
+    def show_entry(self, entry: Entry | None, forward: Forward) -> None:
         self.map.picture = None
         self.button.setEnabled(not (entry and entry.reason))
         self.text.setText(entry.reason if entry else "Waiting…")
         if entry and entry.scores and entry.reward is not None:
-            self.map.picture = state_picture(outcome.experiment.world, entry.reward)
+            self.map.picture = state_picture(forward.experiment.world, entry.reward)
             texts = entry.scores.readable()
-            lines = [f"{name} {texts[name]}" for name in relevant_scores(outcome)]
+            lines = [f"{name} {texts[name]}" for name in relevant_scores(forward)]
             self.text.setText("\n".join([*lines, duration(entry.seconds or 0)]))
         self.map.update()
 
@@ -82,15 +82,15 @@ class ComparePage(Page):
     def subject(self, experiment: Experiment) -> Experiment:
         return replace(experiment.with_settings(method=Linear.name), kept_reward=None)
 
-    def refresh(self, outcome: Outcome) -> None:
-        work = partial(compare_methods, outcome.experiment)
-        self.session.results.ask(self.title, work, partial(self._take, outcome), slow=True)
+    def refresh(self, forward: Forward) -> None:
+        work = partial(compare_methods, forward.experiment)
+        self.session.results.ask(self.title, work, partial(self._take, forward), slow=True)
 
     def restyle(self) -> None:
         self.update()
 
-    def _take(self, outcome: Outcome, entries: tuple[Entry, ...]) -> None:
+    def _take(self, forward: Forward, entries: tuple[Entry, ...]) -> None:
         found = {entry.method: entry for entry in entries}
         for name, each in self.columns.items():
-            each.show_entry(found.get(name), outcome)
+            each.show_entry(found.get(name), forward)
         self.reveal(complete=len(entries) == len(METHODS))

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QTextBrowser
 
 from irl_engine.analysis.anatomy import Anatomy, Constraint, dissect
-from irl_engine.experiments.outcome import Outcome
+from irl_engine.experiments.outcome import Forward
 from irl_gui.model.session import Session
 from irl_gui.pages.page import Page
 from irl_gui.text import counted, number
@@ -24,8 +24,8 @@ class HowItWorks(Page):
         super().__init__(session, self.text)
         self._anatomy: Anatomy | None = None
 
-    def refresh(self, outcome: Outcome) -> None:
-        self.session.results.ask(self.title, partial(dissect, outcome.experiment), self._take)
+    def refresh(self, forward: Forward) -> None:
+        self.ask_about_algorithm_1(partial(dissect, forward.experiment), self._take)
 
     def restyle(self) -> None:
         if self._anatomy:
@@ -53,7 +53,7 @@ def _page(lp: Anatomy) -> str:
 def _program(lp: Anatomy) -> str:
     least = f"min_[*a*] {_MARGIN}"
     margins, price, norm = (number(each, 4) for each in (lp.margin_sum, lp.lam, lp.reward_norm))
-    objective = number(lp.margin_sum - lp.lam * lp.reward_norm, 4)
+    objective = number(lp.objective, 4)
     rivals = f"{counted(lp.rivals, 'rival action')} in {counted(lp.contested_states, 'cell')}"
     lines = [
         (
@@ -62,7 +62,7 @@ def _program(lp: Anatomy) -> str:
             f"= {margins} − {price} × {norm} = <b>{objective}</b>",
         ),
         ("where", f"{_MARGIN} = (*P*_[π](*s*) − *P*_[*a*](*s*)) *V*", rivals),
-        ("", "*R* = (*I* − γ*P*_[π]) *V*", f"{counted(lp.states, 'unknown')}, one a cell"),
+        ("", "*R* = (*I* − γ*P*_[π]) *V*", f"{counted(lp.states, 'unknown')}, one for each cell"),
     ]
     if lp.soft:
         lines.append(("", "*p*(*x*) = min(*x*, 2*x*)", "soft: a wrong preference counts double"))
@@ -81,7 +81,7 @@ def _program(lp: Anatomy) -> str:
         f"the widest margins, and pays λ for each unit of reward.</p><table>{table}</table>"
         "<p>To make this linear, each minimum becomes a variable that is at most every margin of "
         "its cell, and each |*R*(*s*)| one that is at least ±*R*(*s*). With the values *V*, that "
-        f"makes {2 * lp.states + lp.contested_states:,} variables.</p>"
+        f"makes {lp.variables:,} variables.</p>"
     )
 
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 
 from irl_engine.analysis.lambda_path import LambdaPath, lambda_path
 from irl_engine.experiments.experiment import Experiment
-from irl_engine.experiments.outcome import Outcome
+from irl_engine.experiments.outcome import Forward
 from irl_engine.methods.linear import Linear
 from irl_gui.model.session import Session
 from irl_gui.pages.page import Page
@@ -35,7 +35,7 @@ class LambdaPage(Page):
         )
         super().__init__(session, holding(row(*self.plots)))
         self.path: LambdaPath | None = None
-        self._legend = self.plots[0].addLegend(offset=(8, -4), verSpacing=-6)
+        self._legend = self.plots[0].addLegend(offset=(8, 1), colCount=2, horSpacing=24)
         self._lines = {
             name: self.plots[0].add_line(symbol=style[0]) for name, style in _SCORES.items()
         }
@@ -45,7 +45,9 @@ class LambdaPage(Page):
             plot.addLine(x=0, label="λ₀", labelOpts=on_the_right) for plot in self.plots
         ]
         self._chosen = [plot.addLine(x=0) for plot in self.plots]
-        self.plots[0].setYRange(0, 1, padding=0.06)
+        self.plots[0].setYRange(0, 1.25, padding=0.04)
+        self.plots[0].getAxis("left").setTicks([[(tick, f"{tick:g}") for tick in (0, 0.5, 1)]])
+        self.plots[1].getViewBox().setDefaultPadding(0.12)
         for plot in self.plots:
             plot.setCursor(Qt.CursorShape.PointingHandCursor)
             plot.scene().sigMouseClicked.connect(self._on_clicked)
@@ -55,9 +57,8 @@ class LambdaPage(Page):
     def subject(self, experiment: Experiment) -> Experiment:
         return replace(experiment.with_settings(method=Linear.name, lam=None), shelved={})
 
-    def refresh(self, outcome: Outcome) -> None:
-        work = partial(lambda_path, outcome.experiment)
-        self.session.results.ask(self.title, work, self._take)
+    def refresh(self, forward: Forward) -> None:
+        self.ask_about_algorithm_1(partial(lambda_path, forward.experiment), self._take)
 
     def restyle(self) -> None:
         theme = self.session.appearance.theme

@@ -1,13 +1,17 @@
 """What the drawer's pages share: they work only while open, and look stale when they are."""
 
-from typing import ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
 from irl_engine.experiments.experiment import Experiment
-from irl_engine.experiments.outcome import Outcome
+from irl_engine.experiments.outcome import Forward
+from irl_engine.methods.linear import Linear
 from irl_gui.model.session import Session
+from irl_gui.solving.child import Work
+from irl_gui.solving.worker import is_light
 from irl_gui.widgets.basics import column, holding, row, text_label
 
 
@@ -28,15 +32,30 @@ class Page(QFrame):
         self.message.setAlignment(self.message.alignment().AlignCenter)
         session.results.changed.connect(self._on_results_changed)
         session.results.solved.connect(self._catch_up)
+        session.results.cancelled.connect(self._on_cancelled)
         session.appearance.changed.connect(self.restyle)
+
+    @classmethod
+    def applies(cls, experiment: Experiment) -> bool:
+        return True
 
     def subject(self, experiment: Experiment) -> Experiment:
         """The part of an experiment that the page depends on."""
         return experiment
 
-    def refresh(self, outcome: Outcome) -> None:
+    def refresh(self, forward: Forward) -> None:
         """Work the page out for the open experiment, and call ``reveal`` once there is content."""
         raise NotImplementedError
+
+    def ask_about_algorithm_1(self, work: Work, receive: Callable[[Any], None]) -> None:
+        """Where that takes long, only once the user has chosen the method."""
+        experiment = self.session.document.experiment
+        if isinstance(experiment.method, Linear) or is_light(
+            experiment.with_settings(method=Linear.name)
+        ):
+            self.session.results.ask(self.title, work, receive)
+        else:
+            self.say(f"This page is about {Linear.title}, which is slow here. Choose it to go on.")
 
     def restyle(self) -> None:
         raise NotImplementedError
@@ -68,6 +87,12 @@ class Page(QFrame):
             self.say(self.session.results.failure or "Updating…")
 
     def _catch_up(self) -> None:
-        outcome = self.session.results.final
-        if outcome and self.isVisible() and not self._up_to_date:
-            self.refresh(outcome)
+        results = self.session.results
+        ready = results.forward_is_current and not results.solving
+        if results.forward and ready and self.isVisible() and not self._up_to_date:
+            self.say("Updating…")
+            self.refresh(results.forward)
+
+    def _on_cancelled(self) -> None:
+        if not self._up_to_date:
+            self.say("Cancelled. F5 starts again.")

@@ -28,7 +28,7 @@ class _Episodes(QAbstractListModel):
     def data(self, index: Any, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         episode, fault = self.demonstrations[index.row()], self.faults.get(index.row())
         if role == Qt.ItemDataRole.DisplayRole:
-            state = "does not fit" if fault else "ended" if self._ended(episode) else "cut off"
+            state = "does not fit" if fault else "ended" if self._ended(episode) else "unfinished"
             return f"{index.row()}:  {counted(len(episode) - 1, 'step')}, {state}"
         if fault and role == Qt.ItemDataRole.ToolTipRole:
             return sentence(f"kept, but not used. Step {fault.step}: {fault.cause}")
@@ -83,9 +83,8 @@ class DemonstrationList(QWidget):
 
     def _show(self) -> None:
         experiment, results = self._session.document.experiment, self._session.results
-        observation, episodes = experiment.observation, self._episodes
-        wanted = "demonstrations" in (observation.expert, observation.dynamics)
-        self.setVisible(wanted or bool(experiment.demonstrations))
+        episodes = self._episodes
+        self.setVisible(experiment.observation.uses_episodes or bool(experiment.demonstrations))
         if episodes.demonstrations is not experiment.demonstrations:
             self.list.selectionModel().clear()
             episodes.beginResetModel()

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
-from irl_engine.analysis.derived import expert_margins
+from irl_engine.analysis.derived import expert_margins, mean_step, successors
 from irl_engine.core.planning import Plan
 from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.worlds.base import Cell, Tile, World
@@ -49,7 +49,10 @@ class Inspector(QWidget):
         parts = []
         if forward and state >= 0:
             parts = [_comparison(forward, state), _successors(forward, state), self._leeway(cell)]
-        self.body.setEnabled(results.forward_is_current)
+        recovered = isinstance(forward, Outcome)
+        self.body.setEnabled(
+            results.outcome_is_current if recovered else results.forward_is_current
+        )
         self.body.setText(
             f"<style>.k {{color:{muted}}} p {{margin:8px 0 2px}}</style>" + "".join(parts)
         )
@@ -71,8 +74,7 @@ class Inspector(QWidget):
 def _title(world: World, cell: Cell) -> str:
     if world.axes:
         (across, up), (rows, columns) = world.axes, world.shape
-        x = across.low + (cell[1] + 0.5) / columns * (across.high - across.low)
-        y = up.high - (cell[0] + 0.5) / rows * (up.high - up.low)
+        x, y = across.at((cell[1] + 0.5) / columns), up.at(1 - (cell[0] + 0.5) / rows)
         return f"{across.name} {x:.2f}, {up.name} {y:.3f}"
     tile = Tile(world.tiles[cell])
     return f"Cell {cell}" + ("" if tile is Tile.FLOOR else f", {tile.name.lower()}")
@@ -98,7 +100,7 @@ def _comparison(forward: Forward, state: int) -> str:
 
 
 def _figures(title: str, forward: Forward, reward: float, plan: Plan, state: int) -> list[str]:
-    q_values = plan.values[state] + plan.advantages[state]
+    q_values = plan.q_values[state]
     best = plan.optimal_actions[state]
     return [
         f"<span class=k>{title}</span>",
@@ -116,25 +118,19 @@ def _successors(forward: Forward, state: int) -> str:
     mdp, world, untried = forward.mdp, forward.experiment.world, forward.evidence.untried
     if mdp.terminal[state]:
         return "<p class=k>The episode ends here.</p>"
-    cells, lines = mdp.coordinates, []
-    assert cells is not None
+    lines = []
     for index, action in enumerate(world.actions):
-        row = mdp.stacked[[index * mdp.n_states + state]]
-        offsets = (cells[row.indices] - cells[state]).astype(int).tolist()
-        outcomes = sorted(zip(row.data.tolist(), map(tuple, offsets), strict=True), reverse=True)
+        moves = successors(mdp, state, index)
         if world.axes:
-            text = _drift(outcomes)
+            text = _drift(*mean_step(mdp, state, index)) if moves else "ends the episode"
         else:
-            text = " ".join(f"{_ARROWS[step]}{100 * chance:.3g}" for chance, step in outcomes)
+            text = " ".join(f"{_ARROWS[step]}{100 * chance:.3g}" for chance, step in moves)
         never = " <i>(never tried)</i>" if untried is not None and untried[state, index] else ""
         lines.append(f"<tr><td class=k>{action.name}&nbsp;</td><td>{text}{never}</td>")
     heading = "Each action moves, on average" if world.axes else "Where each action leads, in %"
     return f"<p class=k>{heading}</p><table cellspacing=1>{''.join(lines)}</table>"
 
 
-def _drift(outcomes: list[tuple[float, tuple[int, int]]]) -> str:
-    if not outcomes:
-        return "ends the episode"
-    down, right = (sum(chance * step[axis] for chance, step in outcomes) for axis in (0, 1))
+def _drift(down: float, right: float) -> str:
     across, upright = "→" if right >= 0 else "←", "↓" if down > 0 else "↑"
     return f"{across}{abs(right):.1f} {upright}{abs(down):.1f} cells"

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from irl_engine.methods.linear import AUTOMATIC_SHARE, Linear
-from irl_gui.maps.margins import label, set_type
+from irl_gui.maps.surround import label, set_type
 from irl_gui.model.session import Session
 from irl_gui.text import number
 from irl_gui.widgets.basics import column, holding, row, text_label

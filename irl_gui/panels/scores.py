@@ -6,9 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from irl_engine.core.scores import Scores
-from irl_engine.experiments.outcome import Outcome
+from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.experiments.running import keep_reward
 from irl_gui.model.session import Session
+from irl_gui.text import number
 from irl_gui.widgets.basics import column, push_button, row, text_label
 from irl_gui.widgets.plot import Plot, colour_line
 
@@ -20,7 +21,7 @@ _MEANINGS = {
 }
 
 
-def relevant_scores(outcome: Outcome | None) -> list[str]:
+def relevant_scores(outcome: Forward | None) -> list[str]:
     """For a perfect expert, "explained" only repeats the agreement."""
     if outcome and not outcome.has_truth:
         return ["Explained"]
@@ -79,11 +80,8 @@ class ScoresPanel(QWidget):
 
     def _show(self) -> None:
         session = self._session
-        experiment, results, pinned = (
-            session.document.experiment,
-            session.results,
-            session.insights.pinned,
-        )
+        experiment, results = session.document.experiment, session.results
+        pinned = session.insights.pinned
         outcome, kept = results.outcome, experiment.kept_reward is not None
         # A text that is too long is cut here only; World ▸ Name and Notes has all of it.
         for label, text in (
@@ -102,15 +100,14 @@ class ScoresPanel(QWidget):
             self.pinned[name].setVisible(shown and pinned is not None)
             self.pinned[name].setText(then[name])
         self._pinned_heading.setVisible(pinned is not None)
+        if outcome:
+            optimum = f"Of an optimal return of {number(outcome.optimal_return)}"
+            self.values["Return lost"].setToolTip(optimum)
         self._heading.setText("Scores of the kept reward" if kept else "Scores")
         self.pin.setChecked(pinned is not None)
         self.keep.setChecked(kept)
         # The map itself says why a reward is zero.
-        notes = (
-            []
-            if outcome is None
-            else outcome.notes[bool(outcome.fit.degenerate and outcome.fit.message) :]
-        )
+        notes = (outcome.caveats if outcome.fit.degenerate else outcome.notes) if outcome else []
         self.notes.setText("\n".join(notes))
         self.notes.setVisible(bool(notes))
         self._show_history(outcome)

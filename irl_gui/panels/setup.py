@@ -105,4 +105,5 @@ class SetupPanel(QWidget):
             for value in map(choice.itemData, range(choice.count())):
                 obstacle = experiment.with_settings(**{name: value}).obstacle()
                 # An obstacle that is there already must not lock the way out of it.
-                choice.set_obstacle(value, None if obstacle == experiment.obstacle() else obstacle)
+                known = str(obstacle) == str(experiment.obstacle())
+                choice.set_obstacle(value, None if known else obstacle)

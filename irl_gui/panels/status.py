@@ -64,8 +64,10 @@ class StatusBar(QStatusBar):
         results = self._session.results
         states = counted(self._session.document.experiment.world.n_states, "state")
         if self._session.recorder.agent:
+            slip = self._session.document.experiment.settings()["slip"]
             return (
-                "Recording: arrow keys drive, Enter or a click begins the next episode, Esc stops"
+                f"Recording: arrow keys drive, with {slip:.0%} slip. "
+                "Enter or a click begins the next episode, and Esc stops."
             )
         if results.solving or not self.progress.isHidden():
             return f"{results.step.stage}… · {states}"

@@ -8,6 +8,8 @@ from typing import Any
 
 from PySide6.QtCore import QThread, Signal
 
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.methods.linear import Linear
 from irl_engine.support.errors import Cancelled
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Step
@@ -15,6 +17,14 @@ from irl_gui.solving.child import Child, Work, do_nothing
 
 _REPORT_SECONDS = 0.08
 """Work that ends sooner reports no progress, so the window has nothing to redraw twice."""
+_LARGEST_IN_THREAD = 3000
+
+
+def is_light(experiment: Experiment) -> bool:
+    """Whether solving it never holds the GIL for longer than a frame."""
+    world = experiment.world
+    small_grid = world.axes is None and world.n_states <= _LARGEST_IN_THREAD
+    return small_grid and isinstance(experiment.method, Linear)
 
 
 @dataclass(frozen=True, eq=False)

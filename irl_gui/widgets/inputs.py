@@ -23,6 +23,10 @@ from PySide6.QtWidgets import (
 from irl_engine.support.errors import InputError
 from irl_engine.support.settings import Spec
 
+_Keys = QKeySequence.StandardKey
+_CLIPBOARD_KEYS = (_Keys.SelectAll, _Keys.Cut, _Keys.Copy, _Keys.Paste)
+_HISTORY_KEYS = (_Keys.Undo, _Keys.Redo)
+
 
 class Choice(QComboBox):
     chosen = Signal(object)
@@ -39,13 +43,13 @@ class Choice(QComboBox):
     def show_value(self, value: Any) -> None:
         self.setCurrentIndex(self.findData(value))
 
-    def set_obstacle(self, value: Any, reason: str | None) -> None:
+    def set_obstacle(self, value: Any, reason: object) -> None:
         """Disable an option, with the reason as its tooltip."""
         model = self.model()
         assert isinstance(model, QStandardItemModel)
         item = model.item(self.findData(value))
         item.setEnabled(not reason)
-        item.setToolTip(reason or "")
+        item.setToolTip(str(reason or ""))
 
     def showPopup(self) -> None:
         self.opening.emit()
@@ -132,13 +136,22 @@ class NumberBox(QAbstractSpinBox):
             event.ignore()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            # Unless a number is being typed, Undo and the tools' letters belong to the window.
-            keys = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
-            for_window = event.text().isalpha() or any(map(event.matches, keys))
-            if for_window and not self._typing:
-                return False
+        claiming = event.type() == QEvent.Type.ShortcutOverride
+        if claiming and isinstance(event, QKeyEvent) and not self._wants(event):
+            return False
         return super().event(event)
+
+    def _wants(self, event: QKeyEvent) -> bool:
+        """Keys that mean nothing in a number belong to the window's shortcuts."""
+        if any(map(event.matches, _CLIPBOARD_KEYS)):
+            return True
+        if any(map(event.matches, _HISTORY_KEYS)):
+            return self._typing
+        if not Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z:
+            return True
+        automatic = self._spec.default is None and event.key() == Qt.Key.Key_A
+        control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        return not control and (self._typing or automatic)
 
     def _on_typed(self) -> None:
         self._typing = True

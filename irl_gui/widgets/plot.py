@@ -18,10 +18,8 @@ class Plot(pg.PlotWidget):
             self.getAxis(side).enableAutoSIPrefix(False)
             self.getAxis(side).setStyle(maxTickLevel=1, tickLength=3)
 
-    def add_line(self, name: str | None = None, symbol: str | None = None) -> pg.PlotDataItem:
-        return self.plot(
-            [], [], name=name, antialias=True, symbol=symbol, symbolSize=6, symbolPen=None
-        )
+    def add_line(self, symbol: str | None = None) -> pg.PlotDataItem:
+        return self.plot([], [], antialias=True, symbol=symbol, symbolSize=6, symbolPen=None)
 
     def restyle(self, theme: Theme) -> None:
         self.setBackground(theme.card)

@@ -43,7 +43,7 @@ class ValuePopup(QLineEdit):
         if event.key() == Qt.Key.Key_Escape:
             self.setModified(False)
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._finish()
+            self.commit()
             self._over.setFocus()
         else:
             super().keyPressEvent(event)
@@ -52,9 +52,9 @@ class ValuePopup(QLineEdit):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         if self.isVisible():
-            self._finish()
+            self.commit()
 
-    def _finish(self) -> None:
+    def commit(self) -> None:
         typed = self.isModified()
         self.setModified(False)
         self.hide()

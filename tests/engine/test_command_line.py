@@ -8,6 +8,7 @@ import pytest
 
 import irl_engine as irl
 from irl_engine.cli.main import main
+from irl_engine.support.bundled import example_files
 from irl_engine.sweep import sweep
 
 
@@ -45,6 +46,11 @@ def test_the_summary_explains_a_zero(command):
         ("solve nowhere", "neither a file nor an example"),
         ("solve paper-5x5 --across 3", "not a setting"),
         ("solve paper-5x5 --export missing/a.csv", "No such file"),
+        ("solve paper-5x5 --epsilon 0.5", "epsilon has no effect"),
+        ("sweep paper-5x5 -o a.csv --epsilon 0 1", "epsilon has no effect"),
+        ("solve paper-5x5 --export a.pdf", "irl-workbench"),
+        ("solve paper-5x5 --transfer-from a.csv --export a.csv", "also an input"),
+        ("solve footprints --export a.csv --save-demonstrations a.csv", "also an input or output"),
         ("solve footprints --method sparse", "use Algorithm 1"),
     ],
 )
@@ -55,6 +61,7 @@ def test_failures_are_one_line(command, line, cause):
 
 def test_files_go_out_and_come_back_in(command):
     command("generate maze.json --rows 7 --columns 9 --seed 3")
+    assert "--force" in command("generate maze.json", code=1)
     first = command("solve maze.json --episodes 9 --save-demonstrations walks.csv --json")
     second = command("solve maze.json --demonstrations walks.csv --json")
     assert json.loads(first)["recovered_reward"] == json.loads(second)["recovered_reward"]
@@ -72,8 +79,10 @@ def test_a_reward_is_transferred(command):
 
 
 def test_compare_and_examples_list_everything(command):
-    assert command("compare paper-5x5").count("%") == 10
-    assert "book-3x4" in command("examples")
+    _, *rows = command("compare paper-5x5").splitlines()
+    for row, entry in zip(rows, irl.compare_methods(irl.load_experiment("paper-5x5")), strict=True):
+        assert f"{entry.scores.correlation:.3f}" in row
+    assert [line.split()[0] for line in command("examples").splitlines()] == list(example_files())
 
 
 def test_the_engine_never_loads_qt():
@@ -89,8 +98,7 @@ def test_a_sweep_is_tidy_and_resumes(command, tmp_path):
     (tmp_path / "a.csv").write_bytes(b"".join(lines[:9]) + lines[9][:20])
     assert "Added 4 runs" in command(line + " --workers 1")
     first, second = (
-        sorted(str(row | {"seconds": 0}) for row in rows)
-        for rows in (whole, table(tmp_path / "a.csv"))
+        [str(row | {"seconds": 0}) for row in rows] for rows in (whole, table(tmp_path / "a.csv"))
     )
     assert first == second
     assert "not from a sweep over the same" in command("sweep paper-5x5 -o a.csv", code=1)

@@ -108,7 +108,7 @@ def test_footprints():
 def test_mountain_car_parking():
     outcome = example("mountain-car-parking")
     assert len(outcome.fit.weights) == 26
-    assert paper.achieved_value(outcome) >= 0.99 * paper.optimal_value(outcome)
+    assert paper.achieved_value(outcome) >= 0.99 * outcome.optimal_return
 
 
 def test_mountain_car_hilltop():
@@ -118,7 +118,7 @@ def test_mountain_car_hilltop():
 def test_unit_square():
     outcome = example("unit-square")
     assert outcome.departures.mean() < 0.05
-    assert paper.achieved_value(outcome) >= 0.99 * paper.optimal_value(outcome)
+    assert paper.achieved_value(outcome) >= 0.99 * outcome.optimal_return
 
 
 def test_reproduce_prints_our_figures_beside_the_papers(capsys):

@@ -78,6 +78,10 @@ def test_csv_grids_as_people_save_them(write, text, name):
     assert irl.load_world(write("a.csv", text)) == expected
 
 
+def test_an_empty_row_inside_a_grid_is_floor(write):
+    assert irl.load_world(write("a.csv", "0,0,1\n,,\n0,0,0\n")).shape == (3, 3)
+
+
 @given(worlds(scales=(1e-9, 1, 12.34, 1e9)))
 def test_cells_survive_the_clipboard(world):
     canvas = Canvas.of(irl.Experiment(world))
@@ -100,6 +104,8 @@ def test_cells_survive_the_clipboard(world):
         ("a.json", b"\x89PNG\xff", "not UTF-8"),
         ("a.txt", "SFF\nFF\n", "line 2 has 2 cells"),
         ("a.txt", "SFF\nFXF\n", "line 2: 'X'"),
+        ("a.txt", "S...\nFHFH\nFFFG\n", "line 1: '.'"),
+        ("a.csv", ",,G\n,#,\nS,,\n", "line 1, cell 3"),
         ("a.txt", "", "no cells"),
         ("a.txt", "F\n" * 513, "limit is 512×512"),
         ("a.map", MAP[:-5], "line 5: the map is cut short"),

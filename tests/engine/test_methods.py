@@ -11,7 +11,7 @@ from irl_engine.methods.maxent import Likelihood
 from irl_engine.methods.weight_program import best_weights
 from irl_engine.support.progress import silent
 from tests import oracles
-from tests.samples import grid, random_mdp, reference, solved, worlds
+from tests.samples import grid, outcome_of, random_mdp, reference, solved, worlds
 
 
 @given(worlds())
@@ -107,3 +107,11 @@ def test_the_sparse_method_is_repeatable():
     mdp, plan = solved(reference("book-3x4"))
     first, second = (irl.sparse_irl(mdp, plan.optimal_actions).reward for _ in range(2))
     assert (first == second).all()
+
+
+@pytest.mark.parametrize("gamma", [0.99, 0.999])
+@pytest.mark.parametrize("seed", range(6))
+def test_maxent_converges_for_patient_noisy_experts(gamma, seed):
+    world = grid(".......T.......", (0, 2, 1), (0, 7, 3), (0, 12, -1), gamma=gamma)
+    outcome = outcome_of(world, method="maxent", expert="epsilon", dynamics="sampled", seed=seed)
+    assert outcome.fit.history[-1] > outcome.fit.history[0]

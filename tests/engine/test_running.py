@@ -29,6 +29,7 @@ def test_empty_worlds_say_that_there_is_nothing_to_recover(text, method):
     outcome = outcome_of(grid(text), method=method)
     check_finite(outcome)
     assert outcome.fit.degenerate
+    assert outcome.scores == irl.Scores()
     assert "nothing to recover" in outcome.fit.message
 
 
@@ -69,7 +70,7 @@ def test_any_combination_runs_or_gives_its_reason(world, method, expert, dynamic
         method=method, expert=expert, dynamics=dynamics, **QUICK.get(method, {})
     )
     if obstacle := experiment.obstacle():
-        with pytest.raises(irl.InputError, match=obstacle[:20]):
+        with pytest.raises(irl.InputError, match=str(obstacle)[:20]):
             irl.run(experiment)
     else:
         check_finite(irl.run(experiment))
@@ -123,5 +124,5 @@ def test_the_memo_never_gives_a_stale_result(change):
 
 def test_a_method_that_cannot_cope_names_one_that_can():
     experiment = irl.Experiment(irl.GridWorld.blank(200, 200)).with_settings(method="sparse")
-    assert "Algorithm 2" in experiment.obstacle()
+    assert "Algorithm 2" in str(experiment.obstacle())
     assert experiment.with_settings(method="basis").obstacle() is None

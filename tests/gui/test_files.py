@@ -41,6 +41,21 @@ def test_unsaved_work_prompts(user):
     assert user.world.shape == (10, 10)
 
 
+def test_a_value_that_is_still_being_typed_counts_as_work(user):
+    user.press("Down 7")
+    with user.answering("Cancel"):
+        assert not user.window.close()
+    assert user.world.rewards[0, 0] == 7
+
+
+def test_shortcuts_work_from_a_number_box(user):
+    user.type_into(user.space.setup.lam.box, 0.5)
+    user.type_into(user.space.setup.lam.box, "auto")
+    assert user.settled().document.experiment.method.lam is None
+    with user.answering("Cancel"):
+        user.press("Ctrl+E")
+
+
 def test_a_bad_file_leaves_the_world_alone(user, tmp_path):
     (tmp_path / "new.json").write_text('{"format": "irl-world", "version": 9}')
     user.drag((1, 1))

@@ -86,7 +86,7 @@ class RandomUser:
     def wait(self):
         self.user.until(lambda: not self.user.results.solving)
         outcome, failure = self.user.results.final, self.user.results.failure
-        assert outcome or failure in ("Cancelled.", self.user.document.experiment.obstacle())
+        assert outcome or failure in ("Cancelled.", str(self.user.document.experiment.obstacle()))
         if outcome and outcome.experiment.method.name == "linear":
             assert outcome.fit.reward == pytest.approx(irl.run(outcome.experiment).fit.reward)
 

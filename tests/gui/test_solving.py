@@ -1,6 +1,7 @@
 import multiprocessing
 import threading
 
+import numpy as np
 import pytest
 
 import irl_engine as irl
@@ -115,4 +116,6 @@ def test_an_empty_world_says_so(launch, text):
     assert "nothing to recover" in user.cards[1].message.text()
     for card in user.cards:
         low, high = card.view.picture.limits
-        assert low < high
+        assert np.isfinite(card.view.picture.values).all()
+        assert -1 <= low < high <= 1
+    assert {label.text() for label in user.space.scores.values.values()} == {"–"}

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
 import irl_engine as irl
 from irl_gui.maps.layers import LAYERS
@@ -32,6 +32,7 @@ def test_every_layer_can_be_shown(launch, name):
     assert [each.isVisible() for each in user.cards] == [False, False, False, True]
     for layer in LAYERS:
         user.choose(card.chooser, layer)
+        assert card.layer == layer
         assert not card.grab().isNull()
         assert np.isfinite(card.view.picture.values).any() or card.message.text()
 
@@ -113,6 +114,26 @@ def test_the_theme_and_the_layout_persist(user, launch):
     again = launch(irl.Experiment(grid("..")))
     assert again.cards[2].layer == "true-q"
     assert again.cards[2].view.grab().toImage().pixelColor(1, 1).name() == DARK.card
+
+
+def test_a_message_moves_no_map(user):
+    before = [card.geometry() for card in user.cards]
+    user.press("Ctrl+N")
+    assert user.settled().cards[1].notice.isVisible()
+    QApplication.processEvents()
+    assert [card.geometry() for card in user.cards] == before
+
+
+def test_values_that_fade_get_a_log_scale(launch):
+    picture = launch(irl.load_experiment("corner-10x10")).settled().cards[2].view.picture
+    assert picture.title == "True value (log)"
+    assert picture.shares(np.array([np.prod(picture.limits) ** 0.5])) == pytest.approx(0.5)
+
+
+def test_compare_works_when_the_chosen_method_does_not(launch):
+    user = launch(irl.load_experiment("footprints").with_settings(method="sparse")).settled()
+    user.press("Ctrl+3")
+    assert "Explained" in user.settled().space.drawer.currentWidget().columns["maxent"].text.text()
 
 
 def test_the_window_fits_a_small_screen(user):

@@ -20,7 +20,7 @@ from scipy.linalg.lapack import dposv
 
 from irl_engine.core.margins import Margins
 from irl_engine.core.mdp import MDP
-from irl_engine.methods.sparse.patches import STEP_COST, Canvas, Patch
+from irl_engine.methods.sparse.patches import STEP_COST, Lattice, Patch
 from irl_engine.support.arrays import Floats
 
 RIDGE = 3e-4
@@ -69,7 +69,7 @@ class Conditions:
 
     def __init__(self, mdp: MDP, margins: Margins) -> None:
         self.mdp = mdp
-        self.canvas = Canvas(mdp)
+        self.lattice = Lattice(mdp)
         self.solver = margins.solver
         self.n_rivals = len(margins.rival_states)
         self._rival_states = margins.rival_states
@@ -104,7 +104,7 @@ class Conditions:
 
     def _respond(self, patch: Patch) -> tuple[Floats, Floats]:
         # A step cost acts as a prize in every terminal, and that form keeps its digits far away.
-        reward = self.mdp.terminal if patch == STEP_COST else self.canvas.rewards([patch])[0]
+        reward = self.mdp.terminal if patch == STEP_COST else self.lattice.rewards([patch])[0]
         values = self.solver.values(reward.astype(float))
         response = self._gaps @ values
         return response, np.abs(response) + self._blur @ values

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from irl_engine.core.margins import Margins, action_mask
 from irl_engine.core.mdp import MDP
 from irl_engine.experts.evidence import Evidence
-from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit, Method, without_noise
+from irl_engine.methods.base import NEVER_STRICT, NOTHING_TO_RECOVER, Fit, Method, without_noise
 from irl_engine.methods.sparse.conditions import Conditions
 from irl_engine.methods.sparse.posterior import posterior
 from irl_engine.methods.sparse.repair import repaired
@@ -29,7 +29,6 @@ from irl_engine.support.progress import Progress, Step, silent
 
 MAX_STATES = 100 * 100
 _PAINTINGS_AVERAGED = 24
-_NEVER_STRICT = "There is nothing to recover: no reward makes the expert's actions strictly best."
 _SOME_TIES = "In some cells the expert's action is only as good as another, not strictly best."
 
 
@@ -39,11 +38,11 @@ class Sparse(Method):
     title = "Sparse Bayesian"
     summary = "The average of the simple paintings, a few spots and patches, that fit the expert."
 
-    def obstacle(self, n_states: int, exact: bool) -> str | None:
+    def obstacle(self, n_states: int, exact: bool) -> InputError | None:
         if not exact:
-            return (
+            return InputError(
                 f"{self.title} needs an optimal expert seen in every cell, and known dynamics: "
-                "use Algorithm 1 for imperfect evidence."
+                "use Algorithm 1 or Max causal entropy."
             )
         return self.size_obstacle(n_states, MAX_STATES)
 
@@ -56,12 +55,12 @@ def sparse_irl(mdp: MDP, expert: ArrayLike, *, seed: int = 0, progress: Progress
     chosen = action_mask(mdp, expert)
     seen = chosen.any(axis=1) | mdp.terminal
     if obstacle := Sparse().obstacle(mdp.n_states, bool(seen.all())):
-        raise InputError(obstacle)
+        raise obstacle
     margins = Margins.of(mdp, chosen)
     if not margins.rival_states.size:
         return _nothing(mdp, NOTHING_TO_RECOVER)
     if mdp.gamma == 0:
-        return _nothing(mdp, _NEVER_STRICT)
+        return _nothing(mdp, NEVER_STRICT)
     conditions, rng = Conditions(mdp, margins), np.random.default_rng(seed)
     paintings = _search(conditions, rng, progress)
     mean, deviation = posterior(
@@ -70,7 +69,7 @@ def sparse_irl(mdp: MDP, expert: ArrayLike, *, seed: int = 0, progress: Progress
     mean = without_noise(mean)
     reward, ties_left = repaired(mean, margins, progress)
     if ties_left == len(margins.rival_states):
-        return _nothing(mdp, _NEVER_STRICT)
+        return _nothing(mdp, NEVER_STRICT)
     # No sample vouches for a repair, so all of it counts as doubt.
     uncertainty = np.hypot(deviation, reward - mean) / np.abs(reward).max()
     return Fit(
@@ -83,7 +82,7 @@ def sparse_irl(mdp: MDP, expert: ArrayLike, *, seed: int = 0, progress: Progress
 def _search(conditions: Conditions, rng: np.random.Generator, progress: Progress) -> list[Painting]:
     search = Search(conditions, rng, lambda done: progress(Step("Searching", done)))
     for painting in search.improvements():
-        sketch = painting.amplitudes @ conditions.canvas.rewards(painting.patches)
+        sketch = painting.amplitudes @ conditions.lattice.rewards(painting.patches)
         if sketch.any():
             progress(Step("Searching", search.done, preview=Fit(_unit(sketch))))
     return search.cheapest(_PAINTINGS_AVERAGED)

@@ -26,7 +26,7 @@ _REWARDING_RECTANGLE_SURPRISE = 1.5
 
 
 class Patch(NamedTuple):
-    """Rows ``top:bottom`` and columns ``left:right`` of the canvas."""
+    """Rows ``top:bottom`` and columns ``left:right`` of the lattice."""
 
     top: int
     bottom: int
@@ -53,18 +53,18 @@ class Patch(NamedTuple):
 
 
 STEP_COST = Patch(-9, -9, -9, -9)
-"""The one patch that lies off the canvas: −(1 − γ) in every non-terminal state."""
+"""The one patch that lies off the lattice: −(1 − γ) in every non-terminal state."""
 
 
-class Canvas:
+class Lattice:
     """The states laid out on a lattice. Where they form none, every patch is a single cell."""
 
     def __init__(self, mdp: MDP) -> None:
         self._mdp = mdp
-        lattice = _lattice(mdp.coordinates)
-        self._has_geometry = lattice is not None
+        sites = _sites(mdp.coordinates)
+        self._has_geometry = sites is not None
         in_a_line = np.column_stack([np.arange(mdp.n_states), np.zeros(mdp.n_states, np.intp)])
-        self._sites = in_a_line if lattice is None else lattice
+        self._sites = in_a_line if sites is None else sites
         self._grid = np.full(self._sites.max(axis=0) + 1, -1)
         self._grid[tuple(self._sites.T)] = np.arange(mdp.n_states)
         self.has_step_cost = bool(mdp.terminal.sum() > 1 and not mdp.ending[:, ~mdp.terminal].any())
@@ -130,7 +130,7 @@ class Canvas:
                     yield height, width, bands[:, width:] - bands[:, :-width]
 
 
-def _lattice(coordinates: Floats | None) -> Ints | None:
+def _sites(coordinates: Floats | None) -> Ints | None:
     """Each state's (row, column), if the states fill enough of a line or a plane, one to a site."""
     if coordinates is None or coordinates.shape[1] not in (1, 2):
         return None

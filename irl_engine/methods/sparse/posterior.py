@@ -58,7 +58,7 @@ def posterior(
 def _moments(
     conditions: Conditions, painting: Painting, rng: np.random.Generator, tick: Callable[[], None]
 ) -> _Moments:
-    canvas, patches = conditions.canvas, painting.patches
+    lattice, patches = conditions.lattice, painting.patches
     system = conditions.on(patches)
     start = np.where(painting.amplitudes == 0, _INSIDE, painting.amplitudes)
     start /= np.sqrt(np.mean(start**2))
@@ -73,10 +73,10 @@ def _moments(
     log_weight = (
         _log_mass(samples, free)
         - _COINCIDENCE_SURPRISE * (len(start) - free.shape[1])
-        - sum(map(canvas.surprise, patches, (start > 0).tolist()))
+        - sum(map(lattice.surprise, patches, (start > 0).tolist()))
         - MISFIT_WEIGHT * unexplained @ unexplained
     )
-    shapes = canvas.rewards(patches)
+    shapes = lattice.rewards(patches)
     lengths = np.sqrt(np.sum(samples @ (shapes @ shapes.T) * samples, axis=1).clip(1e-24))
     samples = samples / lengths[:, None]
     mean_square = np.sum(samples.T @ samples @ shapes * shapes, axis=0) / len(samples)

@@ -29,24 +29,24 @@ def resting_places(conditions: Conditions) -> tuple[Patch, ...]:
     pairs, successors = mdp.stacked.nonzero()
     states = pairs % mdp.n_states
     peaks = np.setdiff1d(np.arange(mdp.n_states), states[visits[successors] > visits[states]])
-    return tuple(map(conditions.canvas.cell, peaks[_highest(visits[peaks], _FIRST_CELLS)]))
+    return tuple(map(conditions.lattice.cell, peaks[_highest(visits[peaks], _FIRST_CELLS)]))
 
 
 def promising(
     conditions: Conditions, patches: Sequence[Patch], amplitudes: Floats, rng: np.random.Generator
 ) -> list[Patch]:
     """The cells and rectangles that do best in the score test, and the step cost."""
-    canvas = conditions.canvas
+    lattice = conditions.lattice
     responses = conditions.cell_responses(_probes(conditions.on(patches), amplitudes, rng))
-    cells = [canvas.cell(state) for state in _highest(_gains(responses), _NEW_CELLS)]
+    cells = [lattice.cell(state) for state in _highest(_gains(responses), _NEW_CELLS)]
     scored = []
-    for height, width, sums in canvas.rectangle_sums(responses):
+    for height, width, sums in lattice.rectangle_sums(responses):
         gains = _gains(sums)
         for place in _highest(gains.ravel(), _RECTANGLES_PER_SHAPE):
             top, left = divmod(place, gains.shape[1])
             scored.append((gains[top, left], Patch(top, top + height, left, left + width)))
-    rectangles = canvas.trimmed(patch for _, patch in sorted(scored)[::-1][:_NEW_RECTANGLES])
-    return cells + rectangles + [STEP_COST] * canvas.has_step_cost
+    rectangles = lattice.trimmed(patch for _, patch in sorted(scored)[::-1][:_NEW_RECTANGLES])
+    return cells + rectangles + [STEP_COST] * lattice.has_step_cost
 
 
 def _probes(system: System, amplitudes: Floats, rng: np.random.Generator) -> Floats:

@@ -45,7 +45,7 @@ class Search:
         self, conditions: Conditions, rng: np.random.Generator, report: Callable[[float], None]
     ) -> None:
         self._conditions = conditions
-        self._canvas = conditions.canvas
+        self._lattice = conditions.lattice
         self._rng = rng
         self._report = report
         self._fitted: dict[frozenset[Patch], Painting] = {}
@@ -101,11 +101,11 @@ class Search:
             if (patch := waiting.pop()) not in painting.patches:
                 continue
             changes: list[tuple[tuple[Patch, ...], Patch | None]]
-            changes = [((patch,), moved) for moved in self._canvas.nudged(patch)]
+            changes = [((patch,), moved) for moved in self._lattice.nudged(patch)]
             changes += [
                 ((patch, other), patch.joined(other))
                 for other in painting.patches
-                if self._canvas.mergeable(patch, other)
+                if self._lattice.mergeable(patch, other)
             ]
             better = self._best_change(painting, changes, painting.cost)
             waiting += [each for each in better.patches if each not in painting.patches]
@@ -151,7 +151,7 @@ class Search:
         key = frozenset(patches)
         if key in self._fitted:
             return self._fitted[key]
-        allowance = (to_beat + _SLACK - sum(map(self._canvas.surprise, patches))) / MISFIT_WEIGHT
+        allowance = (to_beat + _SLACK - sum(map(self._lattice.surprise, patches))) / MISFIT_WEIGHT
         if allowance <= 0 or to_beat <= self._beaten.get(key, -inf):
             return Painting(patches, start, inf)
         self._fits += 1
@@ -160,7 +160,7 @@ class Search:
         if misfit > allowance:
             self._beaten[key] = to_beat + _SLACK
             return Painting(patches, start, inf)
-        surprise = sum(map(self._canvas.surprise, patches, (amplitudes > 0).tolist()))
+        surprise = sum(map(self._lattice.surprise, patches, (amplitudes > 0).tolist()))
         # A faint patch had to hit a narrow range of amplitudes, which is a surprise in itself.
         strengths = np.abs(amplitudes) + 1e-9
         faintness = float(np.log(strengths.max(initial=0) / strengths).sum())

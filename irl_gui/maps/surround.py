@@ -36,7 +36,7 @@ def badge_colour(badge: Badge, theme: Theme) -> str | None:
     return theme.alert if badge in (Badge.DEPARTS, Badge.CONTRADICTS) else None
 
 
-def draw_margins(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:
+def draw_surround(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(QPen(QColor(theme.border), 1))
     painter.drawRect(frame.window)
@@ -70,10 +70,14 @@ def _colour_bar(painter: QPainter, picture: Picture, frame: Frame, theme: Theme)
     for level in range(0, colours.LEVELS, 9):
         gradient.setColorAt(level / (colours.LEVELS - 1), table[level])
     painter.fillRect(bar, gradient)
-    ticks = round_ticks(low, high, min(int(height / (26 * scale)), 6))
+    most = min(int(height / (26 * scale)), 6)
+    ticks = round_ticks(low, high, most)
+    if picture.logarithmic:
+        powers = round_ticks(math.log10(low), math.log10(high), most)
+        ticks = [10.0**power for power in powers if power == round(power)]
     digits = next((n for n in range(2, 6) if len({number(t, n) for t in ticks}) == len(ticks)), 6)
-    for tick in ticks:
-        y = bar.bottom() - (tick - low) / (high - low) * height
+    for tick, share in zip(ticks, picture.shares(np.array(ticks)), strict=True):
+        y = bar.bottom() - share * height
         painter.drawLine(QLineF(bar.right(), y, bar.right() + 2 * scale, y))
         label(painter, bar.right() + 4 * scale, y, number(tick, digits + 1), _ALIGN.AlignLeft)
 
@@ -114,7 +118,10 @@ def _legend(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> 
     y = frame.window.bottom() + (42 if picture.axes else 12) * scale
     for badge, cells in picture.badges.items():
         if count := np.count_nonzero(cells):
-            text, glyph = f"{badge.value} ({count:,})", Glyph(badge.name)
+            text, glyph = (
+                f"{picture.legends.get(badge, badge.value)} ({count:,})",
+                Glyph(badge.name),
+            )
             width = painter.fontMetrics().horizontalAdvance(text) + 14 * scale
             x = min(frame.window.left(), frame.window.center().x() + 27 * scale - width / 2)
             centre = QPointF(x + 5 * scale, y) - glyph_centre(glyph) * size
