@@ -8,7 +8,7 @@ import numpy as np
 
 from irl_engine.core.margins import Margins
 from irl_engine.core.mdp import MDP
-from irl_engine.core.planning import TIE_TOLERANCE, Plan
+from irl_engine.core.planning import TIE_TOLERANCE, Plan, without_background
 from irl_engine.editing.canvas import Canvas
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.running import run_forward
@@ -18,16 +18,23 @@ from irl_engine.support.progress import Progress, Step, silent
 from irl_engine.worlds.base import Cell
 from irl_engine.worlds.grid import GridWorld
 
+_ROUNDED_TO_ZERO = 1e-6
 MAX_IDLE_WORK = 20_000_000
 """Painted cells × states, beyond which idle cells are not looked for."""
 
 
 class Leeway:
-    def __init__(self, mdp: MDP, plan: Plan) -> None:
+    def __init__(self, mdp: MDP, plan: Plan, reward: Floats) -> None:
         self._mdp = mdp
         self._margins = margins = Margins.of(mdp, plan.optimal_actions)
+        # From the same policy as the responses: near a tie, the plan's own differ in every digit.
+        pay, _ = without_background(mdp, reward)
+        own = pay[plan.policy, np.arange(mdp.n_states)]
+        at_once = own[margins.rival_states] - pay[margins.rival_actions, margins.rival_states]
         # With γ = 0 there are no rivals, and so nothing to divide.
-        self._slack = -plan.advantages[margins.rival_states, margins.rival_actions] / mdp.gamma
+        self._slack = np.maximum(
+            margins.rivals @ margins.solver.values(own) + at_once / mdp.gamma, 0
+        )
 
     def changes(self, states: Ints) -> tuple[Floats, Floats]:
         """The least and the greatest change to each state's reward."""
@@ -55,7 +62,7 @@ def reward_range(
     least, greatest = _leeway(experiment, memo or Memo(), progress).changes(np.array([state]))
     reward = experiment.world.state_rewards()[state]
     ends = reward + np.append(least, greatest)
-    low, high = np.where(np.abs(ends) <= TIE_TOLERANCE * abs(reward), 0, ends).tolist()
+    low, high = np.where(np.abs(ends) <= _ROUNDED_TO_ZERO * abs(reward), 0, ends).tolist()
     return low, high
 
 
@@ -87,4 +94,6 @@ def idle_cells(
 
 def _leeway(experiment: Experiment, memo: Memo, progress: Progress) -> Leeway:
     forward = run_forward(experiment, memo, progress)
-    return memo.recall("leeway", (forward.plan,), lambda: Leeway(forward.mdp, forward.plan))
+    return memo.recall(
+        "leeway", (forward.plan,), lambda: Leeway(forward.mdp, forward.plan, forward.reward)
+    )

@@ -72,7 +72,7 @@ def against_truth(
         return Scores(correlation(reward, guess))
     wrong = departures(truth, recovered)[~mdp.terminal]
     # Summing each visit's regret avoids subtracting two nearly equal returns.
-    regret = np.where(truth.optimal_actions, 0, -truth.advantages)
+    regret = np.where(truth.within(RECOVERED_TIE_TOLERANCE), 0, -truth.advantages)
     regret_per_visit = (normalised_rows(recovered.optimal_actions) * regret).sum(axis=1)
     return Scores(
         correlation=correlation(reward, guess),

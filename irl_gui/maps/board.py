@@ -1,5 +1,6 @@
 """The four linked maps."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from irl_gui.maps.card import MapCard
@@ -7,6 +8,8 @@ from irl_gui.maps.figure import Figure
 from irl_gui.maps.layers import DEFAULT_LAYERS, LAYERS, PAINTABLE, Scene
 from irl_gui.maps.navigation import Navigator
 from irl_gui.model.session import Session
+
+_TWO_ROWS = 420
 
 
 class Board(QWidget):
@@ -17,6 +20,8 @@ class Board(QWidget):
         self.navigator = Navigator()
         self.cards = [MapCard(session, self.navigator, layer) for layer in DEFAULT_LAYERS]
         self.enlarged: MapCard | None = None
+        self._short = False
+        self._arranged: list[MapCard] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(8)
@@ -37,7 +42,12 @@ class Board(QWidget):
 
     @property
     def shown(self) -> list[MapCard]:
-        return [self.enlarged] if self.enlarged else self.cards
+        """Where two rows would be tiny there is one: the values during playback."""
+        if self.enlarged:
+            return [self.enlarged]
+        if not self._short:
+            return self.cards
+        return self.cards[2:] if self._session.playback.show else self.cards[:2]
 
     @property
     def active(self) -> MapCard:
@@ -55,13 +65,13 @@ class Board(QWidget):
     def enlarge(self, card: MapCard | None) -> None:
         self.enlarged = card
         for each in self.cards:
-            each.setVisible(each in self.shown)
             each.enlarge.setChecked(each is card)
-        row, column = divmod(self.cards.index(card), 2) if card else (None, None)
-        for line in range(2):
-            self._grid.setRowStretch(line, row in (None, line))
-            self._grid.setColumnStretch(line, column in (None, line))
         self._show()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (short := self.height() < _TWO_ROWS) != self._short:
+            self._short = short
+            self._show()
 
     def toggle_enlarged(self) -> None:
         card = self.active
@@ -83,7 +93,18 @@ class Board(QWidget):
     def figure(self) -> Figure:
         return Figure([card.view.picture for card in self.shown if card.view.picture])
 
+    def _arrange(self) -> None:
+        self._arranged = self.shown
+        places = [divmod(self.cards.index(card), 2) for card in self.shown]
+        for card in self.cards:
+            card.setVisible(card in self.shown)
+        for line in range(2):
+            self._grid.setRowStretch(line, any(row == line for row, _ in places))
+            self._grid.setColumnStretch(line, any(column == line for _, column in places))
+
     def _show(self) -> None:
+        if self.shown != self._arranged:
+            self._arrange()
         session = self._session
         scene = Scene(
             session.document.experiment,

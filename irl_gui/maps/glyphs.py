@@ -19,6 +19,9 @@ from PySide6.QtGui import (
 from irl_engine.worlds.base import Action
 from irl_gui.maps.picture import Badge
 
+GLYPH_CELL = 7
+"""The smallest cell, in pixels, in which shapes are drawn."""
+
 
 class Glyph(NamedTuple):
     name: str

@@ -77,13 +77,16 @@ def _badges(forward: Forward, badge: Badge, states: Bools) -> dict[Badge, Bools]
 def _true_reward(experiment: Experiment, idle: Bools | None) -> Picture:
     world, observation = experiment.world, experiment.observation
     steps = footsteps(experiment.demonstrations, world.shape) if observation.uses_episodes else None
-    return state_picture(
+    rewards = world.state_rewards()
+    picture = state_picture(
         world,
-        world.state_rewards(),
+        rewards,
         arrows=experiment.arrows if observation.expert == "painted" else None,
         badges={} if idle is None else {Badge.IDLE: idle},
         footsteps=steps,
     )
+    unknown = observation.expert not in PLANNING and not rewards.any()
+    return replace(picture, title="Behaviour") if unknown else picture
 
 
 def _recovered_reward(outcome: Outcome) -> Picture:

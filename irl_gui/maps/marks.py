@@ -13,15 +13,14 @@ from irl_engine.support.arrays import Bools, Bytes
 from irl_engine.worlds.base import Tile
 from irl_gui.maps import colours
 from irl_gui.maps.frame import Frame
-from irl_gui.maps.glyphs import Glyph, stamp
+from irl_gui.maps.glyphs import GLYPH_CELL, Glyph, stamp
 from irl_gui.maps.picture import Badge, Picture
 from irl_gui.maps.surround import badge_colour, set_type
 from irl_gui.text import cell_number
 from irl_gui.theme import Theme
 
-GLYPH_CELL = 7
-"""The smallest cell, in pixels, in which shapes are drawn. The next two are for more detail."""
 _WEDGE_CELL = 14
+"""The smallest cell, in pixels, with room for wedges. The next is for numbers."""
 _NUMBER_CELL = 27
 _POINTER_ROOM = 5
 _MOST_SPOTS = 200
@@ -138,7 +137,7 @@ class _Marks:
 
     def numbers(self) -> None:
         values, size = self.seen(self.picture.values), self.frame.cell
-        share = 0.29 if self.picture.arrows is not None else 0.34
+        share = 0.29 if self.picture.arrows is not None else 0.31
         type_size = min(max(size * share, 9), 20 * self.frame.scale)
         for ink, cells in self.by_ink(self.shown_numbers()):
             self.painter.setPen(QColor(ink))

@@ -48,7 +48,7 @@ def _trail(painter: QPainter, frame: Frame, cells: Ints, colour: str) -> None:
         [frame.point(row + 0.5, column + 0.5) for row, column in cells[-2000:].tolist()]
     )
     width = max(frame.cell * 0.11, 1.5)
-    painter.setOpacity(0.6)
+    painter.setOpacity(0.75)
     for name, thickness in (("white", width + 2), (colour, width)):
         pen = QPen(QColor(name), thickness, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
         painter.setPen(pen)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
 from irl_engine.worlds.base import Axis
 from irl_gui.maps import colours
 from irl_gui.maps.frame import Frame
-from irl_gui.maps.glyphs import Glyph, glyph_centre, stamp
+from irl_gui.maps.glyphs import GLYPH_CELL, Glyph, glyph_centre, stamp
 from irl_gui.maps.picture import Badge, Picture
 from irl_gui.text import number
 from irl_gui.theme import Theme
@@ -72,6 +72,8 @@ def _colour_bar(painter: QPainter, picture: Picture, frame: Frame, theme: Theme)
     painter.fillRect(bar, gradient)
     most = min(int(height / (26 * scale)), 6)
     ticks = round_ticks(low, high, most)
+    if len(ticks) < 2:
+        ticks = round_ticks(low, high, 2 * most + 1)
     if picture.logarithmic:
         powers = round_ticks(math.log10(low), math.log10(high), most)
         ticks = [10.0**power for power in powers if power == round(power)]
@@ -117,7 +119,8 @@ def _legend(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> 
     scale, size = frame.scale, 26 * frame.scale
     y = frame.window.bottom() + (42 if picture.axes else 12) * scale
     for badge, cells in picture.badges.items():
-        if count := np.count_nonzero(cells):
+        drawn = frame.cell >= GLYPH_CELL or badge is Badge.DEPARTS
+        if drawn and (count := np.count_nonzero(cells)):
             text, glyph = (
                 f"{picture.legends.get(badge, badge.value)} ({count:,})",
                 Glyph(badge.name),

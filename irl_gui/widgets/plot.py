@@ -10,6 +10,7 @@ class Plot(pg.PlotWidget):
         super().__init__(background=None, enableMenu=False)
         self.setMouseEnabled(False, False)
         self.hideButtons()
+        self.getPlotItem().setContentsMargins(0, 8, 8, 0)
         self.setAcceptDrops(False)
         self.setLabel("bottom", across)
         if up:

@@ -84,3 +84,8 @@ def test_sweeps_and_margins_in_a_corridor():
     assert values == pytest.approx(np.array([[0, 0, 0], [0, 0, 1], [0, 0.9, 1], [0.81, 0.9, 1]]))
     outcome = irl.run(experiment)
     assert expert_margins(outcome, outcome.plan)[:2] == pytest.approx([0.09, 0.1])
+
+
+def test_a_lone_goal_may_be_any_positive_reward_even_among_near_ties():
+    world = with_reward(irl.Generator(60, 60, "obstacles", density=0.02).world(), (59, 59), 1)
+    assert irl.reward_range(irl.Experiment(world), (59, 59)) == (0, np.inf)

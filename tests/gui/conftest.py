@@ -9,8 +9,9 @@ from tests.samples import grid
 
 
 @pytest.fixture
-def launch(qtbot, qapp, tmp_path):
+def launch(qtbot, qapp, tmp_path, monkeypatch):
     """Opens windows that share one private home. Afterwards, nothing of them may be left."""
+    monkeypatch.chdir(tmp_path)
     qapp.setStyle("Fusion")
     # As in the program itself, the worker's thread must never collect widgets.
     gc.disable()

@@ -114,8 +114,14 @@ class RandomUser:
             assert results.outcome_is_current or self.user.cards[1].state.text()
 
 
+def live_outcomes():
+    gc.collect()
+    return sum(type(each) is irl.Outcome for each in gc.get_objects())
+
+
 @pytest.mark.parametrize("seed", range(max(ACTIONS // 500, 2)))
 def test_a_random_user_breaks_nothing(launch, tmp_path, seed):
+    before = live_outcomes()
     user = launch(irl.load_experiment("courtyard"))
     monkey = RandomUser(user, seed, tmp_path)
     try:
@@ -125,7 +131,5 @@ def test_a_random_user_breaks_nothing(launch, tmp_path, seed):
     finally:
         monkey.dialogs.stop()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.collect()
     assert not user.window.findChildren(QMessageBox)
-    outcomes = [each for each in gc.get_objects() if type(each) is irl.Outcome]
-    assert len(outcomes) < 15
+    assert live_outcomes() - before < 12

@@ -140,6 +140,7 @@ def test_the_window_fits_a_small_screen(user):
     user.press("Ctrl+3 Ctrl+5")
     size = user.window.minimumSizeHint()
     assert (size.width() <= 1366, size.height() <= 700) == (True, True)
+    assert [card.isVisible() for card in user.settled().cards] == [False, False, True, True]
 
 
 def test_a_users_text_is_never_markup(launch):

@@ -1,11 +1,12 @@
 """Drives a real window with mouse and key events."""
 
 from contextlib import contextmanager
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessageBox
 
 from irl_gui.model.session import Session
 from irl_gui.window import MainWindow
@@ -56,7 +57,8 @@ class User:
     def hover(self, cell, card=0):
         # Through the window, so that the event does not depend on a real pointer.
         place = self.cards[card].view.viewport().mapTo(self.window, self.point(cell, card))
-        QTest.mouseMove(self.window.windowHandle(), place)
+        if self.window.rect().contains(place):
+            QTest.mouseMove(self.window.windowHandle(), place)
 
     def drag(self, *cells, card=0, button=LEFT):
         points = [self.point(cell, card) for cell in cells]
@@ -132,7 +134,7 @@ class User:
     def reply(self, dialog, answer):
         if callable(answer):
             answer(dialog)
-        elif isinstance(dialog, QFileDialog):
+        elif isinstance(answer, Path):
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(answer))
             dialog.accept()
         else:

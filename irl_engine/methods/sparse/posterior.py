@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.special import softmax
 
 from irl_engine.methods.sparse.conditions import Conditions
 from irl_engine.methods.sparse.search import MISFIT_WEIGHT, Painting
@@ -49,7 +48,8 @@ def posterior(
         _moments(conditions, painting, rng, partial(report, done / len(paintings)))
         for done, painting in enumerate(paintings)
     ]
-    weights = softmax(np.array([part.log_weight for part in parts]) / _TEMPERATURE)
+    log_weights = np.array([part.log_weight for part in parts]) / _TEMPERATURE
+    weights = np.exp(log_weights - np.logaddexp.reduce(log_weights))
     mean = weights @ np.array([part.mean for part in parts])
     mean_square = weights @ np.array([part.mean_square for part in parts])
     return mean, np.sqrt(np.maximum(mean_square - mean**2, 0))
