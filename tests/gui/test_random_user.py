@@ -130,6 +130,8 @@ def test_a_random_user_breaks_nothing(launch, tmp_path, seed):
         monkey.undo_everything()
     finally:
         monkey.dialogs.stop()
+    user.results.cancel()
+    QApplication.processEvents()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not user.window.findChildren(QMessageBox)
     assert live_outcomes() - before < 12

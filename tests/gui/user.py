@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessageBox
@@ -57,7 +57,7 @@ class User:
     def hover(self, cell, card=0):
         # Through the window, so that the event does not depend on a real pointer.
         place = self.cards[card].view.viewport().mapTo(self.window, self.point(cell, card))
-        if self.window.rect().contains(place):
+        if QRect(QPoint(), self.window.windowHandle().size()).contains(place):
             QTest.mouseMove(self.window.windowHandle(), place)
 
     def drag(self, *cells, card=0, button=LEFT):
