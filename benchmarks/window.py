@@ -1,6 +1,8 @@
 """How quickly the real window answers the mouse and keys: ``python -m benchmarks.window``."""
 
 import os
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -121,11 +123,22 @@ def _interactions(side: int) -> dict[str, str]:
     return times
 
 
+def _start_up() -> float:
+    """Seconds from starting Python to the first example's result on screen."""
+    script = "import irl_engine as irl, benchmarks.window as w\n"
+    script += "with w._window(irl.load_world('courtyard')): print(flush=True)"
+    began = perf_counter()
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as child:
+        child.stdout.readline()
+        return perf_counter() - began
+
+
 def main() -> None:
     columns = {f"{side}×{side}": _interactions(side) for side in (20, 64, 256, 512)}
     print(f"| milliseconds | {' | '.join(columns)} |\n" + "|---" * (len(columns) + 1) + "|")
     for name in columns["20×20"]:
         print(f"| {name} | {' | '.join(column[name] for column in columns.values())} |")
+    print(f"\nStart-up: {_start_up():.2f} s")
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ _WEDGE_CELL = 14
 """The smallest cell, in pixels, with room for wedges. The next is for numbers."""
 _NUMBER_CELL = 27
 _POINTER_ROOM = 5
+_ROOMY_CELL = 36
 _MOST_SPOTS = 200
 _CENTRED = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextDontClip)
 
@@ -133,7 +134,12 @@ class _Marks:
     def shown_numbers(self) -> Bools:
         """A number too small to colour its cell would be clutter, or even the solver's noise."""
         least = 0 if self.picture.logarithmic else 0.005 * max(map(abs, self.picture.limits))
-        return np.abs(self.seen(self.picture.values)) >= least
+        values = self.seen(self.picture.values)
+        shown = np.abs(values) >= least
+        if self.picture.diverging and self.frame.cell < _ROOMY_CELL:
+            # Side by side, the many copies of a step cost would run into one another.
+            shown &= values != self.picture.background
+        return shown
 
     def numbers(self) -> None:
         values, size = self.seen(self.picture.values), self.frame.cell

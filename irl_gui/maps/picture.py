@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from irl_engine.support.arrays import Bools, Bytes, Floats, Ints
+from irl_engine.support.arrays import Bools, Bytes, Floats, Ints, usual_value
 from irl_engine.worlds.base import Action, Axis
 
 _LOG_RANGE = 1e-12
@@ -67,6 +67,13 @@ class Picture:
         if high - low <= 1e-9 * size:
             return float(low), float(low) + (size or 1)
         return float(low), float(high)
+
+    @cached_property
+    def background(self) -> float:
+        """The value of most cells, or else 0."""
+        values = self.values[~np.isnan(self.values)]
+        usual = usual_value(values)
+        return usual if 2 * np.count_nonzero(values == usual) > len(values) else 0.0
 
     def shares(self, values: Floats) -> Floats:
         """How far up the colour bar each value lies. It is a new array."""
