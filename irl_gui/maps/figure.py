@@ -24,7 +24,7 @@ from irl_engine.support.arrays import Bytes
 from irl_engine.support.errors import InputError
 from irl_gui.maps import colours
 from irl_gui.maps.frame import Frame, padding
-from irl_gui.maps.layers import DEFAULT_LAYERS, LAYERS, Scene
+from irl_gui.maps.layers import DEFAULT_LAYERS, LAYERS, PAINTABLE, Scene
 from irl_gui.maps.marks import draw_marks, shown_levels
 from irl_gui.maps.picture import Picture
 from irl_gui.maps.surround import draw_surround, label, set_type
@@ -44,7 +44,8 @@ def save_figure(outcome: Outcome, path: PathLike, maps: Sequence[str] | None = N
     if QGuiApplication.instance() is None:
         platform = "minimal:enable_fonts" if os.name == "nt" else "offscreen"
         QGuiApplication(["irl-workbench", "-platform", platform])
-    scene = Scene(outcome.experiment, outcome, outcome, idle=idle_cells(outcome.experiment))
+    idle = idle_cells(outcome.experiment) if PAINTABLE in maps and outcome.has_truth else None
+    scene = Scene(outcome.experiment, outcome, outcome, idle=idle)
     Figure([LAYERS[name].picture(scene) for name in maps]).save(path)
 
 
