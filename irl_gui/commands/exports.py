@@ -25,7 +25,7 @@ class Exports(QObject):
         super().__init__(commands.window)
         self._session, self._window = session, commands.window
         self._files, self._board = files, board
-        shown = "The maps as they are shown: all four, or the enlarged one"
+        shown = "The maps that are shown. Enlarge one to export it alone."
         commands.add(menu, "Export &Figure…", self.export_figure, "Ctrl+E", shown)
         commands.add(menu, "&Copy Figure", self.copy_figure, "Ctrl+Shift+C", shown)
         commands.add(menu, "Export Nu&mbers…", self.export_numbers, "Ctrl+Shift+E")

@@ -69,6 +69,8 @@ class LambdaControl(QWidget):
         self._critical = (outcome.fit.critical_lambda if outcome else None) or 0.0
         lam = AUTOMATIC_SHARE * self._critical if method.lam is None else method.lam
         self.box.show_value(lam, 4 if method.lam is None else 12)
+        if method.lam is None and not self._critical:
+            self.box.show_automatic()
         with QSignalBlocker(self.automatic):
             self.automatic.setChecked(method.lam is None)
         self.slider.setEnabled(self._critical > 0)

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from irl_engine.support.errors import InputError
-from irl_engine.support.settings import Spec
+from irl_engine.support.settings import AUTOMATIC, Spec
 
 _Keys = QKeySequence.StandardKey
 _CLIPBOARD_KEYS = (_Keys.SelectAll, _Keys.Cut, _Keys.Copy, _Keys.Paste)
@@ -92,6 +92,11 @@ class NumberBox(QAbstractSpinBox):
             self.value, self._typing = value, False
             self.lineEdit().setText(f"{value:.{digits}g}")
             self.lineEdit().setCursorPosition(0)
+
+    def show_automatic(self) -> None:
+        """Until the number that was chosen automatically is known."""
+        if not self._typing:
+            self.lineEdit().setText(AUTOMATIC)
 
     def commit(self) -> None:
         """Take what has been typed."""

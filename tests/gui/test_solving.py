@@ -93,6 +93,14 @@ def test_every_method_runs_from_the_window(user):
     assert user.space.scores.plot.isVisible()
 
 
+def test_provisional_rewards_reach_the_maps(launch):
+    user, seen = launch(irl.load_experiment("unit-square").with_settings(iterations=500)), set()
+    user.results.changed.connect(lambda: seen.add(user.cards[1].view.picture.values.tobytes()))
+    user.until(lambda: len(seen) > 2)
+    assert user.cards[1].state.text() == "refining…"
+    assert user.space.scores.plot.isVisible()
+
+
 def test_a_killed_solver_process_is_replaced(user):
     user.choose(user.space.setup.method, "basis")
     (child,) = user.settled() and multiprocessing.active_children()

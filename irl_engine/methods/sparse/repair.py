@@ -18,6 +18,7 @@ _SHORTFALL_PRICE = 100.0
 _CLEAR = 1e-6
 _EXACT = 1e-9
 _FLOOR = 2e-5
+_SOLVER_NOISE = 1e-10
 
 
 def repaired(reward: Floats, margins: Margins, progress: Progress) -> tuple[Floats, int]:
@@ -61,4 +62,5 @@ def _least_change(margins: Margins, values: Floats, progress: Progress) -> Float
     )
     gain = -np.repeat([0, 1, _SHORTFALL_PRICE], [n_states, n_states, n_rivals])
     program = LinearProgram(gain, rows, limits, margins.ties.shape[0])
-    return margins.bellman @ maximise(program, "Checking the margins", progress)[:n_states]
+    change = margins.bellman @ maximise(program, "Checking the margins", progress)[:n_states]
+    return np.where(np.abs(change) < _SOLVER_NOISE, 0.0, change)
