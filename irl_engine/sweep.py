@@ -116,6 +116,7 @@ def _resume(output: Path, header: list[str]) -> list[list[str]]:
 
 
 def _results(runs: Sequence[_Run], executor: Executor) -> Iterator[list[Any]]:
+    # The executor's owner stops what is in flight: Python 3.11's pool raises on cancelled futures.
     queue = iter(runs)
     running: set[Future[list[Any]]] = set()
     try:
@@ -130,9 +131,6 @@ def _results(runs: Sequence[_Run], executor: Executor) -> Iterator[list[Any]]:
         raise SolverError(
             "a worker ended, perhaps for lack of memory; run the sweep again to resume"
         ) from None
-    finally:
-        for future in running:
-            future.cancel()
 
 
 def _row(job: _Run) -> list[Any]:
