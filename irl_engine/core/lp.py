@@ -76,8 +76,8 @@ def _solve(
     def should_stop(info: Any) -> bool:
         # Clarabel prints and swallows exceptions, so carry them across it.
         try:
-            error = max(info.gap_rel, info.res_primal, gap)
-            progress(Step(stage, max(math.log(error, gap), 0)))
+            residual = max(info.gap_rel, info.res_primal, gap)
+            progress(Step(stage, max(math.log(residual, gap), 0)))
         except BaseException as error:
             raised.append(error)
         return bool(raised)

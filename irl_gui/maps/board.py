@@ -20,7 +20,6 @@ class Board(QWidget):
         self.navigator = Navigator()
         self.cards = [MapCard(session, self.navigator, layer) for layer in DEFAULT_LAYERS]
         self.enlarged: MapCard | None = None
-        self._short = False
         self._arranged: list[MapCard] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -45,7 +44,7 @@ class Board(QWidget):
         """Where two rows would be tiny there is one: the values during playback."""
         if self.enlarged:
             return [self.enlarged]
-        if not self._short:
+        if self.height() >= _TWO_ROWS:
             return self.cards
         return self.cards[2:] if self._session.playback.show else self.cards[:2]
 
@@ -69,8 +68,7 @@ class Board(QWidget):
         self._show()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if (short := self.height() < _TWO_ROWS) != self._short:
-            self._short = short
+        if self.shown != self._arranged:
             self._show()
 
     def toggle_enlarged(self) -> None:

@@ -61,7 +61,7 @@ def round_ticks(low: float, high: float, most: int) -> list[float]:
 
 
 def _colour_bar(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:
-    scale, (low, high) = frame.scale, picture.limits
+    scale = frame.scale
     height = max(frame.window.height(), 56 * scale)
     top = frame.window.center().y() - height / 2
     bar = QRectF(frame.window.right() + 8 * scale, top, 8 * scale, height)
@@ -70,18 +70,21 @@ def _colour_bar(painter: QPainter, picture: Picture, frame: Frame, theme: Theme)
     for level in range(0, colours.LEVELS, 9):
         gradient.setColorAt(level / (colours.LEVELS - 1), table[level])
     painter.fillRect(bar, gradient)
-    most = min(int(height / (26 * scale)), 6)
-    ticks = round_ticks(low, high, most)
-    if len(ticks) < 2:
-        ticks = round_ticks(low, high, 2 * most + 1)
-    if picture.logarithmic:
-        powers = round_ticks(math.log10(low), math.log10(high), most)
-        ticks = [10.0**power for power in powers if power == round(power)]
+    ticks = _bar_ticks(picture, min(int(height / (26 * scale)), 6))
     digits = next((n for n in range(2, 6) if len({number(t, n) for t in ticks}) == len(ticks)), 6)
     for tick, share in zip(ticks, picture.shares(np.array(ticks)), strict=True):
         y = bar.bottom() - share * height
         painter.drawLine(QLineF(bar.right(), y, bar.right() + 2 * scale, y))
         label(painter, bar.right() + 4 * scale, y, number(tick, digits + 1), _ALIGN.AlignLeft)
+
+
+def _bar_ticks(picture: Picture, most: int) -> list[float]:
+    low, high = picture.limits
+    if picture.logarithmic:
+        powers = round_ticks(math.log10(low), math.log10(high), most)
+        return [10.0**power for power in powers if power == round(power)]
+    ticks = round_ticks(low, high, most)
+    return ticks if len(ticks) > 1 else round_ticks(low, high, 2 * most + 1)
 
 
 def _axes(painter: QPainter, across: Axis, up: Axis, frame: Frame) -> None:
@@ -121,10 +124,8 @@ def _legend(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> 
     for badge, cells in picture.badges.items():
         drawn = frame.cell >= GLYPH_CELL or badge is Badge.DEPARTS
         if drawn and (count := np.count_nonzero(cells)):
-            text, glyph = (
-                f"{picture.legends.get(badge, badge.value)} ({count:,})",
-                Glyph(badge.name),
-            )
+            text = f"{picture.legends.get(badge, badge.value)} ({count:,})"
+            glyph = Glyph(badge.name)
             width = painter.fontMetrics().horizontalAdvance(text) + 14 * scale
             x = min(frame.window.left(), frame.window.center().x() + 27 * scale - width / 2)
             centre = QPointF(x + 5 * scale, y) - glyph_centre(glyph) * size

@@ -101,9 +101,9 @@ class SetupPanel(QWidget):
 
     def _mark_obstacles(self) -> None:
         experiment = self._document.experiment
+        present = str(experiment.obstacle())
         for name, choice in self._guarded().items():
             for value in map(choice.itemData, range(choice.count())):
                 obstacle = experiment.with_settings(**{name: value}).obstacle()
                 # An obstacle that is there already must not lock the way out of it.
-                known = str(obstacle) == str(experiment.obstacle())
-                choice.set_obstacle(value, None if known else obstacle)
+                choice.set_obstacle(value, None if str(obstacle) == present else obstacle)
