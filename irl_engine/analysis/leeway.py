@@ -11,6 +11,7 @@ from irl_engine.core.mdp import MDP
 from irl_engine.core.planning import TIE_TOLERANCE, Plan, without_background
 from irl_engine.editing.canvas import Canvas
 from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.outcome import Forward
 from irl_engine.experiments.running import run_forward
 from irl_engine.support.arrays import Bools, Floats, Ints
 from irl_engine.support.memo import Memo
@@ -59,8 +60,9 @@ def reward_range(
     (state,) = experiment.world.states_at(cell)
     if state < 0:
         return None
-    least, greatest = _leeway(experiment, memo or Memo(), progress).changes(np.array([state]))
-    reward = experiment.world.state_rewards()[state]
+    forward = run_forward(experiment, memo, progress)
+    least, greatest = _leeway(forward, memo).changes(np.array([state]))
+    reward = forward.reward[state]
     ends = reward + np.append(least, greatest)
     low, high = np.where(np.abs(ends) <= _ROUNDED_TO_ZERO * abs(reward), 0, ends).tolist()
     return low, high
@@ -73,15 +75,22 @@ def idle_cells(
 
     None where there are too many painted cells to try.
     """
-    world = experiment.world
+    return idle_cells_of(run_forward(experiment, memo, progress), memo, progress)
+
+
+def idle_cells_of(
+    forward: Forward, memo: Memo | None = None, progress: Progress = silent
+) -> Bools | None:
+    """The same, for an experiment that has been planned already."""
+    world = forward.experiment.world
     if not isinstance(world, GridWorld):
         return None
-    painted = world.from_grid(Canvas.of(experiment).rewards)
+    painted = world.from_grid(Canvas.of(forward.experiment).rewards)
     states = np.flatnonzero(painted)
     if len(states) * world.n_states > MAX_IDLE_WORK:
         return None
     idle = np.zeros(world.n_states, dtype=bool)
-    leeway = _leeway(experiment, memo or Memo(), progress)
+    leeway = _leeway(forward, memo)
     for first in range(0, len(states), 8):
         progress(Step("Trying each painted cell", first / len(states)))
         block = states[first : first + 8]
@@ -92,8 +101,7 @@ def idle_cells(
     return world.to_grid(idle, False)
 
 
-def _leeway(experiment: Experiment, memo: Memo, progress: Progress) -> Leeway:
-    forward = run_forward(experiment, memo, progress)
-    return memo.recall(
+def _leeway(forward: Forward, memo: Memo | None) -> Leeway:
+    return (memo or Memo()).recall(
         "leeway", (forward.plan,), lambda: Leeway(forward.mdp, forward.plan, forward.reward)
     )

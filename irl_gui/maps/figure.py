@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgGenerator
 
-from irl_engine.analysis.leeway import idle_cells
+from irl_engine.analysis.leeway import idle_cells_of
 from irl_engine.experiments.outcome import Outcome
 from irl_engine.formats.files import PathLike, checked_extension, write_atomically
 from irl_engine.support.arrays import Bytes
@@ -44,7 +44,7 @@ def save_figure(outcome: Outcome, path: PathLike, maps: Sequence[str] | None = N
     if QGuiApplication.instance() is None:
         platform = "minimal:enable_fonts" if os.name == "nt" else "offscreen"
         QGuiApplication(["irl-workbench", "-platform", platform])
-    idle = idle_cells(outcome.experiment) if PAINTABLE in maps and outcome.has_truth else None
+    idle = idle_cells_of(outcome) if PAINTABLE in maps and outcome.has_truth else None
     scene = Scene(outcome.experiment, outcome, outcome, idle=idle)
     Figure([LAYERS[name].picture(scene) for name in maps]).save(path)
 
