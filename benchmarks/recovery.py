@@ -41,7 +41,7 @@ def least_l1(mdp: MDP, expert: Bools) -> Floats:
     n_ties, n_rivals = margins.ties.shape[0], margins.rivals.shape[0]
     limits = np.repeat([0.0, -1.0, 0.0], [n_ties, n_rivals, 2 * size])
     program = LinearProgram(np.repeat([0.0, -1.0], size), rows, limits, n_ties)
-    return margins.bellman @ maximise(program, "Least L1")[:size]
+    return margins.bellman @ maximise(program, "Least L1").x[:size]
 
 
 ESTIMATORS: dict[str, Estimator] = {

@@ -8,7 +8,7 @@ from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.running import run
 from irl_engine.methods.base import NOISE
 from irl_engine.methods.linear import Linear
-from irl_engine.methods.margin_program import SOFT_PENALTY
+from irl_engine.methods.margins_lp import SOFT_PENALTY
 from irl_engine.support.arrays import Floats
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, Step, relabelled, silent

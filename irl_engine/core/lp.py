@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import clarabel
 import numpy as np
@@ -34,20 +34,26 @@ class LinearProgram:
         return float(excess.max(initial=0))
 
 
-def maximise(program: LinearProgram, stage: str, progress: Progress = silent) -> Floats:
-    """The optimal x, checked against the constraints."""
+class Optimum(NamedTuple):
+    x: Floats
+    prices: Floats
+    """What one more unit of each row's limit would gain."""
+
+
+def maximise(program: LinearProgram, stage: str, progress: Progress = silent) -> Optimum:
+    """The optimum, checked against the constraints."""
     # Iterative refinement is slow and seldom needed, so it is the second attempt.
     for careful in (False, True):
-        x, status = _solve(program, careful, stage, progress)
+        optimum, status = _solve(program, careful, stage, progress)
         accepted = ("Solved", "AlmostSolved") if careful else ("Solved",)
-        if status in accepted and program.violation(x) <= FEASIBILITY:
-            return x
+        if status in accepted and program.violation(optimum.x) <= FEASIBILITY:
+            return optimum
     raise SolverError(f"the linear program could not be solved accurately (Clarabel: {status})")
 
 
 def _solve(
     program: LinearProgram, careful: bool, stage: str, progress: Progress
-) -> tuple[Floats, str]:
+) -> tuple[Optimum, str]:
     progress(Step(stage, 0))
     settings = clarabel.DefaultSettings()
     settings.verbose = False
@@ -86,4 +92,4 @@ def _solve(
     solution = solver.solve()
     if raised:
         raise raised[0]
-    return unit * np.array(solution.x), str(solution.status)
+    return Optimum(unit * np.array(solution.x), np.array(solution.z)), str(solution.status)

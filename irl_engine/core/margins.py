@@ -75,10 +75,14 @@ class Margins:
         """For each rival, its state's place among the states that have rivals."""
         return np.cumsum(np.diff(self.rival_states, prepend=-1) > 0) - 1
 
+    @cached_property
+    def contests(self) -> Ints:
+        """For each state that has rivals, the row of the first."""
+        return np.flatnonzero(np.diff(self.owners, prepend=-1))
+
     def least(self, values: Floats) -> Floats:
         """The smallest margin in each state that has rivals."""
-        firsts = np.flatnonzero(np.diff(self.owners, prepend=-1))
-        return np.minimum.reduceat(self.rivals @ values, firsts)
+        return np.minimum.reduceat(self.rivals @ values, self.contests)
 
     def violation(self, reward: Floats) -> float:
         """By how much the worst margin is negative, or the worst tie is broken."""

@@ -70,7 +70,7 @@ def best_weights(
     limits = np.zeros(matrix.shape[0])
     limits[-2 * n_weights :] = 1
     gain = np.concatenate([np.zeros(width), np.ones(len(names)), np.full(len(names), -penalty)])
-    x = maximise(LinearProgram(gain, matrix, limits, ties.shape[0]), "Fitting weights", progress)
+    x = maximise(LinearProgram(gain, matrix, limits, ties.shape[0]), "Fitting weights", progress).x
     objective = float(gain @ x)
     if objective < NOISE:
         return np.zeros(n_weights), 0.0

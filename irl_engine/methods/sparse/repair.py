@@ -62,5 +62,5 @@ def _least_change(margins: Margins, values: Floats, progress: Progress) -> Float
     )
     gain = -np.repeat([0, 1, _SHORTFALL_PRICE], [n_states, n_states, n_rivals])
     program = LinearProgram(gain, rows, limits, margins.ties.shape[0])
-    change = margins.bellman @ maximise(program, "Checking the margins", progress)[:n_states]
+    change = margins.bellman @ maximise(program, "Checking the margins", progress).x[:n_states]
     return np.where(np.abs(change) < _SOLVER_NOISE, 0.0, change)
