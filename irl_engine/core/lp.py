@@ -15,6 +15,7 @@ from irl_engine.support.progress import Progress, Step, silent
 FEASIBILITY = 1e-6
 """No accepted answer breaks a constraint by more. Callers scale their problems to size 1."""
 _GAP_PER_ROW = 1e-12
+_NEAR_MISS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +46,7 @@ def maximise(program: LinearProgram, stage: str, progress: Progress = silent) ->
     # Iterative refinement is slow and seldom needed, so it is the second attempt.
     for careful in (False, True):
         optimum, status = _solve(program, careful, stage, progress)
-        accepted = ("Solved", "AlmostSolved") if careful else ("Solved",)
-        if status in accepted and program.violation(optimum.x) <= FEASIBILITY:
+        if status in ("Solved", "AlmostSolved") and program.violation(optimum.x) <= FEASIBILITY:
             return optimum
     raise SolverError(f"the linear program could not be solved accurately (Clarabel: {status})")
 
@@ -63,6 +63,10 @@ def _solve(
     height, width = program.rows.shape
     # The gap is a sum over the rows. A small one keeps noise from deciding the recovered ties.
     gap = settings.tol_gap_rel = min(max(_GAP_PER_ROW * height, 1e-10), 1e-7)
+    if not careful:
+        # Large programs can stall a hair short of the tolerances, which is no reason to start over.
+        settings.reduced_tol_feas = settings.reduced_tol_gap_abs = _NEAR_MISS * settings.tol_feas
+        settings.reduced_tol_gap_rel = _NEAR_MISS * gap
     settings.max_iter = 500
     settings.equilibrate_enable = careful or program.unit is None
     unit = program.unit or 1
