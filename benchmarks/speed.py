@@ -108,7 +108,7 @@ ROWS: list[tuple[str, str, Callable[[int, int], Seconds], tuple[int, ...]]] = [
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="?", default="", help="run the rows that contain this text")
-    parser.add_argument("--worlds", type=int, default=4)
+    parser.add_argument("--worlds", type=int, default=8)
     options = parser.parse_args()
     print("| what | beside | ours | theirs | theirs ÷ ours (range) |\n|---|---|---|---|---|")
     for what, beside, measure, sides in ROWS:

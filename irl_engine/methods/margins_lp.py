@@ -1,7 +1,8 @@
 """Algorithm 1's linear program, for R_max = 1.
 
 With V as the variable and R = (I − γP_π)V, no inverse is formed and the program is sparse.
-The variables are V, u ≥ |R| and, for each state with several rivals, t ≤ each of its margins.
+The variables are V, p ≥ max(2R, 0), so that p − R ≥ |R|, and, for each state with several rivals,
+t ≤ each of its margins.
 """
 
 from typing import NamedTuple
@@ -75,22 +76,23 @@ def _program(
     rivals, owner = margins.rivals[shared], least[owners[shared]]
     ties = margins.ties[:0] if soft else margins.ties
     budget = sparse.csr_array(np.ones((1, size))) if lam is None else each_state[shortlist.bounded]
-    rewards, sizes = scales.sizes * margins.bellman, scales.sizes * each_state
+    rewards, sizes = margins.bellman, scales.sizes * each_state
     blocks = [
         [ties, None, None],
-        [None, scales.bounds * budget, None],
+        [-scales.bounds * budget @ rewards, scales.bounds * budget, None],
         [-rivals, None, owner],
         [-SOFT_PENALTY * rivals, None, owner]
         if soft
         else [None, None, -scales.floors * least[shortlist.floors & contested]],
         [-scales.floors * margins.rivals[lone & shortlist.floors[owners]], None, None],
-        [rewards, -sizes, None],
-        [-rewards, -sizes, None],
+        [2 * scales.sizes * rewards, -sizes, None],
+        [None, -sizes, None],
     ]
     rows = sparse.block_array(blocks, format="csr")
     limits = np.zeros(rows.shape[0])
     limits[ties.shape[0] :][: budget.shape[0]] = scales.bounds
-    gain = np.r_[lone @ margins.rivals, np.full(size, -(lam or 0)), np.ones(least.shape[1])]
+    price = np.full(size, lam or 0)
+    gain = np.r_[lone @ margins.rivals + price @ rewards, -price, np.ones(least.shape[1])]
     return LinearProgram(gain / scales.gain, rows, limits, ties.shape[0], scales.reward)
 
 
