@@ -8,7 +8,7 @@ from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.running import run
 from irl_engine.methods.base import NOISE
 from irl_engine.methods.linear import Linear
-from irl_engine.methods.margins_lp import SOFT_PENALTY
+from irl_engine.methods.margin_program import SOFT_PENALTY
 from irl_engine.support.arrays import Floats
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, Step, relabelled, silent
@@ -65,8 +65,8 @@ def dissect(
     outcome = run(linear, memo, relabelled(progress, Step("Solving the program")))
     method, world = linear.method, linear.world
     assert isinstance(method, Linear)
-    program, reward = method.program(outcome.evidence, memo), outcome.fit.reward
-    margins, cells = program.margins, world.cells
+    optima, reward = method.optima(outcome.evidence, memo), outcome.fit.reward
+    margins, cells = optima.margins, world.cells
     values = margins.solver.values(reward)
     gaps = margins.rivals @ values
     least: Floats = margins.least(values) if gaps.size else gaps
@@ -91,8 +91,8 @@ def dissect(
         states=len(reward),
         contested_states=len(least),
         rivals=len(gaps),
-        ties=0 if program.soft else margins.ties.shape[0],
-        soft=program.soft,
+        ties=0 if optima.soft else margins.ties.shape[0],
+        soft=optima.soft,
         lam=outcome.fit.lam or 0.0,
         critical_lambda=outcome.fit.critical_lambda or 0.0,
         r_max=method.r_max,

@@ -39,13 +39,13 @@ def lambda_path(
     forward = run_forward(experiment, memo, progress)
     method = experiment.with_settings(method=Linear.name).method
     assert isinstance(method, Linear)
-    program = method.program(forward.evidence, memo)
-    path = LambdaPath(program.critical_lambda(progress))
+    optima = method.optima(forward.evidence, memo)
+    path = LambdaPath(optima.critical_lambda(progress))
     for done, share in enumerate(_SHARES if path.critical_lambda else ()):
         step = Step("Following λ", done / len(_SHARES))
         progress(replace(step, preview=path))
         inner, lam = relabelled(progress, step), float(share * path.critical_lambda)
-        fit = replace(method, lam=lam).fit(program, inner)
+        fit = replace(method, lam=lam).fit(optima, inner)
         scores = judge(forward, fit, 0, Memo(), inner).scores
         point = PathPoint(lam, scores, int(np.count_nonzero(fit.reward)))
         path = replace(path, points=(point, *path.points))

@@ -15,7 +15,7 @@ from irl_engine.core.margins import Margins
 from irl_engine.core.mdp import MDP
 from irl_engine.experts.evidence import Evidence
 from irl_engine.methods.base import NEVER_STRICT, NOTHING_TO_RECOVER, Fit, Method
-from irl_engine.methods.margin_program import MarginProgram
+from irl_engine.methods.margin_optima import MarginOptima
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, silent
 from irl_engine.support.settings import setting
@@ -44,25 +44,25 @@ class Linear(Method):
     )
 
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> Fit:
-        program = self.program(evidence, memo)
-        program.critical_lambda(progress)
-        return self.fit(program, progress)
+        optima = self.optima(evidence, memo)
+        optima.critical_lambda(progress)
+        return self.fit(optima, progress)
 
-    def program(self, evidence: Evidence, memo: Memo) -> MarginProgram:
+    def optima(self, evidence: Evidence, memo: Memo) -> MarginOptima:
         soft = not evidence.exact if self.constraints == "auto" else self.constraints == "soft"
         mdp, choices = evidence.mdp, evidence.choices
         return memo.recall(
-            "program", (mdp, choices, soft), lambda: MarginProgram(Margins.of(mdp, choices), soft)
+            "optima", (mdp, choices, soft), lambda: MarginOptima(Margins.of(mdp, choices), soft)
         )
 
-    def fit(self, program: MarginProgram, progress: Progress) -> Fit:
-        lam = AUTOMATIC_SHARE * program.critical_lambda(progress) if self.lam is None else self.lam
-        reward, objective = program.solve(lam, progress)
-        critical = program.known_critical_lambda
+    def fit(self, optima: MarginOptima, progress: Progress) -> Fit:
+        lam = AUTOMATIC_SHARE * optima.critical_lambda(progress) if self.lam is None else self.lam
+        reward, objective = optima.solve(lam, progress)
+        critical = optima.known_critical_lambda
         return Fit(
             self.r_max * reward,
             self.r_max * objective,
-            "" if np.any(reward) else _why_zero(program, lam),
+            "" if np.any(reward) else _why_zero(optima, lam),
             lam,
             critical,
         )
@@ -78,19 +78,19 @@ def linear_irl(
     progress: Progress = silent,
 ) -> Fit:
     """Recover a reward from one action per state or an S×A mask. ``lam=None`` is automatic."""
-    return Linear(lam, r_max).fit(MarginProgram(Margins.of(mdp, expert), soft), progress)
+    return Linear(lam, r_max).fit(MarginOptima(Margins.of(mdp, expert), soft), progress)
 
 
 def critical_lambda(
     mdp: MDP, expert: ArrayLike, *, soft: bool = False, progress: Progress = silent
 ) -> float:
     """λ₀: above it, Algorithm 1's optimum is R = 0."""
-    return MarginProgram(Margins.of(mdp, expert), soft).critical_lambda(progress)
+    return MarginOptima(Margins.of(mdp, expert), soft).critical_lambda(progress)
 
 
-def _why_zero(program: MarginProgram, lam: float) -> str:
-    critical = program.known_critical_lambda
-    if not program.margins.rival_states.size:
+def _why_zero(optima: MarginOptima, lam: float) -> str:
+    critical = optima.known_critical_lambda
+    if not optima.margins.rival_states.size:
         return NOTHING_TO_RECOVER
     if critical == 0:
         return NEVER_STRICT

@@ -1,89 +1,94 @@
-"""Algorithm 1's optima for one expert and R_max = 1, each by the cheapest way that is exact."""
+"""Algorithm 1's linear program, for R_max = 1.
 
-from contextlib import suppress
-from functools import cached_property
+With V as the variable and R = (I − γP_π)V, no inverse is formed and the program is sparse.
+The variables are V, p ≥ max(2R, 0), so that p − R ≥ |R|, and, for each state with several rivals,
+t ≤ each of its margins.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
 
-from irl_engine.core.lp import FEASIBILITY
+from irl_engine.core.lp import LinearProgram, maximise
 from irl_engine.core.margins import Margins
-from irl_engine.methods.base import NOISE, without_noise
-from irl_engine.methods.margins_lp import Solution, solve_margins
-from irl_engine.methods.shortlist import Shortlist
-from irl_engine.methods.single_cell import SingleCell, single_cell_optimum
-from irl_engine.support.arrays import Floats
-from irl_engine.support.errors import SolverError, TooLarge
-from irl_engine.support.progress import Progress, silent
+from irl_engine.methods.shortlist import Shortlist, Solution
+from irl_engine.support.progress import Progress
 
-MAX_STATES = 70_000
-_NEAR_CRITICAL = 0.9
+SOFT_PENALTY = 2.0
+"""With soft constraints, a negative margin counts this many times."""
 
 
+class Scales(NamedTuple):
+    """They change the solver's path to the optimum, and not the optimum.
+
+    Clarabel starts with each row's slack and price near 1, and needs up to twice the iterations
+    if they end far from it.
+    """
+
+    reward: float
+    gain: float
+    floors: float
+    sizes: float
+    bounds: float
+
+    @classmethod
+    def suiting(cls, lam: float | None, critical_lambda: float | None) -> Self:
+        if lam is None:
+            return cls(reward=0.03, gain=6, floors=3, sizes=1.2, bounds=0.3)
+        if critical_lambda and lam > 0.7 * critical_lambda:
+            return cls(reward=0.005, gain=2, floors=1, sizes=0.5, bounds=0.04)
+        return cls(reward=0.005, gain=1, floors=1, sizes=0.5, bounds=1)
+
+
+@dataclass(frozen=True, eq=False)
 class MarginProgram:
-    """One expert's program, which can be solved for many λ."""
+    margins: Margins
+    soft: bool
+    lam: float | None
+    """None asks for λ₀, and the reward of unit size that sets it."""
+    scales: Scales
 
-    def __init__(self, margins: Margins, soft: bool) -> None:
-        self.margins = margins
-        self.soft = soft
-        self.known_critical_lambda: float | None = None if margins.rival_states.size else 0.0
-        self._critical: Solution | None = None
+    def solve(self, shortlist: Shortlist, progress: Progress) -> Solution:
+        margins, size = self.margins, self.margins.bellman.shape[0]
+        stage = "Finding λ₀" if self.lam is None else "Recovering the reward"
+        x, prices = maximise(self._program(shortlist), stage, progress)
+        values = x[:size]
+        # The solver's own objective gains from each row's rounding, which adds up over many rows.
+        least, spent = margins.least(values), np.abs(margins.bellman @ values).sum()
+        earned = (np.minimum(least, SOFT_PENALTY * least) if self.soft else least).sum()
+        # The budget is spent in full unless λ₀ = 0.
+        objective = earned / max(spent, 0.5) if self.lam is None else earned - self.lam * spent
+        above, below = self.scales.gain * self.scales.sizes * prices[-2 * size :].reshape(2, size)
+        return Solution(values, float(objective), above - below)
 
-    def critical_lambda(self, progress: Progress = silent) -> float:
-        """λ₀ = max Σ min margin, subject to ‖R‖₁ ≤ 1."""
-        if self.known_critical_lambda is None:
-            if self._single:
-                best = self._single.margin_sum
-            else:
-                self._critical = self._optimum(None, progress)
-                best = self._critical.objective
-            self.known_critical_lambda = best if best > NOISE else 0.0
-        return self.known_critical_lambda
-
-    def solve(self, lam: float, progress: Progress = silent) -> tuple[Floats, float]:
-        """The optimal reward and objective."""
-        nothing = np.zeros(self.margins.bellman.shape[0]), 0.0
-        if self.known_critical_lambda is not None and lam >= self.known_critical_lambda:
-            return nothing
-        if self._single and lam >= self._single.least_lambda:
-            reward, objective = self._single.reward, self._single.margin_sum - lam
-        else:
-            best = self._optimum(lam, progress)
-            reward, objective = self.margins.bellman @ best.values, best.objective
-        return nothing if objective < NOISE else (self._cleaned(reward), objective)
-
-    def _cleaned(self, reward: Floats) -> Floats:
-        """Far from a goal, a reward as faint as noise can be what keeps a constraint."""
-        for noise in (NOISE, NOISE / 10, NOISE / 100):
-            cleaned = without_noise(reward, noise)
-            if self.soft or self.margins.violation(cleaned) <= FEASIBILITY:
-                return cleaned
-        raise SolverError("the recovered reward does not make the expert optimal")
-
-    @cached_property
-    def _single(self) -> SingleCell | None:
-        return single_cell_optimum(self.margins)
-
-    def _optimum(self, lam: float | None, progress: Progress) -> Solution:
-        """For λ, or with None for λ₀."""
-        margins = self.margins
-        if (size := margins.bellman.shape[0]) > MAX_STATES:
-            raise TooLarge(
-                f"Algorithm 1 would take many minutes on these {size:,} states, and is limited to "
-                f"{MAX_STATES:,} unless one cell explains the expert: use Algorithm 2"
-            )
-        for shortlist in self._shortlists(lam):
-            # Too short a list can leave the program unbounded.
-            with suppress(SolverError):
-                found = solve_margins(margins, lam, shortlist, self.soft, progress)
-                if shortlist.suffices(margins, found.values, found.objective):
-                    return found
-        return solve_margins(margins, lam, Shortlist.whole(margins), self.soft, progress)
-
-    def _shortlists(self, lam: float | None) -> list[Shortlist]:
-        """The shortest first. They rest on margins that cannot be negative."""
-        if self.soft:
-            return []
-        safe, critical = Shortlist.undominated(self.margins), self._critical
-        if lam is None or critical is None or lam < _NEAR_CRITICAL * critical.objective:
-            return [safe]
-        return [safe.near(self.margins, critical.values, critical.worth / lam), safe]
+    def _program(self, shortlist: Shortlist) -> LinearProgram:
+        margins, scales = self.margins, self.scales
+        size, owners = margins.bellman.shape[0], margins.owners
+        # A lone rival's margin is its state's least, and needs no variable.
+        several = self.soft | (np.bincount(owners, shortlist.rivals) > 1)
+        lone, shared = (shortlist.rivals & kind[owners] for kind in (~several, several))
+        variables = sparse.eye_array(2 * size + several.sum(), format="csr")
+        values, p, t = variables[:size], variables[size : 2 * size], variables[2 * size :]
+        rewards, gaps = margins.bellman @ values, margins.rivals @ values
+        by_state = np.argsort(np.append(np.flatnonzero(several), owners[lone]))
+        least, sizes = sparse.vstack([t, gaps[lone]], format="csr")[by_state], p - rewards
+        total = sizes.sum(axis=0)
+        ties = (margins.ties[:0] if self.soft else margins.ties) @ values
+        budget = sparse.csr_array(total[None]) if self.lam is None else sizes[shortlist.bounded]
+        blocks = [
+            ties,
+            scales.bounds * budget,
+            least[owners[shared]] - gaps[shared],
+            least[owners] - SOFT_PENALTY * gaps
+            if self.soft
+            else scales.floors * -least[shortlist.floors],
+            scales.sizes * (2 * rewards - p),
+            scales.sizes * -p,
+        ]
+        rows = sparse.vstack(blocks, format="csr")
+        limits = np.zeros(rows.shape[0])
+        limits[ties.shape[0] :][: budget.shape[0]] = scales.bounds
+        gain = least.sum(axis=0) - (self.lam or 0) * total
+        return LinearProgram(gain / scales.gain, rows, limits, ties.shape[0], scales.reward)

@@ -19,6 +19,13 @@ _ROUNDING = 1e-14
 _NEGLIGIBLE = 1e-7
 
 
+class Solution(NamedTuple):
+    values: Floats
+    objective: float
+    worth: Floats
+    """What a unit of reward in each cell would add to the margins."""
+
+
 class Shortlist(NamedTuple):
     rivals: Bools
     floors: Bools
@@ -37,38 +44,37 @@ class Shortlist(NamedTuple):
 
         Under uniform slip that is true of most steps backwards.
         """
+        shortlist, owners = cls.whole(margins), margins.owners
         # Under random values, only equal rows have equal margins.
-        marks = margins.rivals @ np.random.default_rng(0).normal(size=margins.bellman.shape[0])
-        known, rivals = np.sort(marks), np.ones(len(marks), dtype=bool)
-        for offset in (1, -1, 2, -2, 3, -3):
-            siblings = np.roll(margins.owners, offset) == margins.owners
-            rest = marks - np.roll(marks, offset)
-            is_margin = known.searchsorted(rest + _ROUNDING) > known.searchsorted(rest - _ROUNDING)
-            rivals &= ~(siblings & is_margin & np.roll(rivals, offset))
-        return cls.whole(margins)._replace(rivals=rivals)
+        marks = margins.rivals @ np.random.default_rng(0).normal(size=len(shortlist.bounded))
+        known = np.append(np.sort(marks), np.inf)
+        for offset in (1, 2, 3):
+            earlier = np.flatnonzero(owners[:-offset] == owners[offset:])
+            for rows, siblings in ((earlier, earlier + offset), (earlier + offset, earlier)):
+                rest = marks[rows] - marks[siblings]
+                is_margin = known[known.searchsorted(rest - _ROUNDING)] <= rest + _ROUNDING
+                shortlist.rivals[rows[is_margin & shortlist.rivals[siblings]]] = False
+        return shortlist
 
-    def near(self, margins: Margins, values: Floats, worth: Floats) -> Self:
-        """What can bind for a slightly smaller λ than that of an optimum with these values.
-
-        ``worth`` is what a unit of reward in each cell would earn there, as a share of λ.
-        """
-        sizes = np.abs(margins.bellman @ values)
+    def near(self, margins: Margins, critical: Solution, lam: float) -> Self:
+        """What can bind at a λ just below λ₀, judging by the optimum there."""
+        values = critical.values / np.abs(margins.bellman @ critical.values).max()
         neighbours = abs(margins.bellman)
-        sizeable = neighbours @ (neighbours @ (sizes > _SIZEABLE * sizes.max()))
-        unsettled = neighbours @ (sizeable + (np.abs(worth) > _ALMOST_WORTH_IT)) > 0
+        sizeable = neighbours @ (neighbours @ (np.abs(margins.bellman @ values) > _SIZEABLE))
+        unsettled = neighbours @ (sizeable + (np.abs(critical.worth) > _ALMOST_WORTH_IT * lam)) > 0
         gaps, least = margins.rivals @ values, margins.least(values)
         reach = _CLOSE * np.maximum.reduceat(np.abs(gaps), margins.contests) + _NEGLIGIBLE
         reach[unsettled[margins.rival_states[margins.contests]]] = np.inf
-        close = self.rivals & (gaps <= (least + reach)[margins.owners])
-        return type(self)(close, least <= reach, unsettled)
+        close = gaps <= (least + reach)[margins.owners]
+        return type(self)(self.rivals & close, least <= reach, unsettled)
 
-    def suffices(self, margins: Margins, values: Floats, objective: float) -> bool:
+    def suffices(self, margins: Margins, found: Solution) -> bool:
         """Whether the optimum under this list is also that of the whole program."""
-        gaps, least = margins.rivals @ values, margins.least(values)
+        gaps, least = margins.rivals @ found.values, margins.least(found.values)
         listed = np.minimum.reduceat(np.where(self.rivals, gaps, np.inf), margins.contests)
-        unbounded = np.abs(margins.bellman @ values)[~self.bounded]
+        unbounded = np.abs(margins.bellman @ found.values)[~self.bounded]
         return bool(
-            (listed - least).sum() <= _NEGLIGIBLE * max(abs(objective), 1)
+            (listed - least).sum() <= _NEGLIGIBLE * max(abs(found.objective), 1)
             and least[~self.floors].min(initial=0) >= -_NEGLIGIBLE
             and unbounded.max(initial=0) <= 1
         )

@@ -50,6 +50,12 @@ def test_painted_worlds_match_the_dense_program(kind):
     check_against_highs(mdp, plan.optimal_actions, None)
 
 
+def test_rounding_in_many_rows_does_not_add_up_in_the_critical_lambda():
+    mdp, plan = solved(painted_world("spots", 4, 20, gamma=0.95, slip=0.3, slip_model="uniform"))
+    expected = oracles.algorithm_1(mdp, plan.optimal_actions, None)
+    assert irl.critical_lambda(mdp, plan.optimal_actions) == pytest.approx(expected, rel=5e-7)
+
+
 def test_above_the_critical_lambda_the_reward_is_exactly_zero():
     mdp, plan = solved(reference("corner-10x10"))
     fit = irl.linear_irl(mdp, plan.optimal_actions, lam=10)
