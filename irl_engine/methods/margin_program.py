@@ -38,7 +38,7 @@ class Scales(NamedTuple):
         if lam is None:
             return cls(reward=0.03, gain=6, floors=3, sizes=1.2, bounds=0.3)
         if critical_lambda and lam > 0.7 * critical_lambda:
-            return cls(reward=0.005, gain=2, floors=1, sizes=0.5, bounds=0.04)
+            return cls(reward=0.002, gain=2, floors=1, sizes=1, bounds=0.04)
         return cls(reward=0.005, gain=1, floors=1, sizes=0.5, bounds=1)
 
 
