@@ -94,19 +94,18 @@ class _Marks:
 
     def stamp(self, glyph: Glyph, cells: Bools, colour: str | None = None, size: float = 1) -> None:
         """Without a colour, each cell gets the ink that shows on it."""
+        if not cells.any():
+            return
         for ink, own in [(colour, cells)] if colour else self.by_ink(cells):
             if own.any():
                 stamp(self.painter, glyph, ink, self.frame.cell * size, self.centres(own))
 
     def grid_lines(self) -> None:
-        top, left, rows, columns = self.region
-        point = self.frame.point
-        lines = [
-            QLineF(point(r, left), point(r, left + columns)) for r in range(top + 1, top + rows)
-        ]
-        lines += [
-            QLineF(point(top, c), point(top + rows, c)) for c in range(left + 1, left + columns)
-        ]
+        area, cell = self.frame.rect(self.region), self.frame.cell
+        left, top, right, bottom = area.left(), area.top(), area.right(), area.bottom()
+        ys = [top + cell * row for row in range(1, self.region.rows)]
+        xs = [left + cell * column for column in range(1, self.region.columns)]
+        lines = [QLineF(left, y, right, y) for y in ys] + [QLineF(x, top, x, bottom) for x in xs]
         colour = QColor(self.theme.faint if self.picture.diverging else self.theme.card)
         colour.setAlphaF(0.35 if self.picture.diverging else 0.18)
         self.painter.setPen(QPen(colour, 1 if self.frame.cell >= _WEDGE_CELL else 0.5))
