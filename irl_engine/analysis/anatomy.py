@@ -8,7 +8,7 @@ from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.running import run
 from irl_engine.methods.base import NOISE
 from irl_engine.methods.linear import Linear
-from irl_engine.methods.margin_program import SOFT_PENALTY
+from irl_engine.methods.margin_program import penalised
 from irl_engine.support.arrays import Floats
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, Step, relabelled, silent
@@ -96,7 +96,7 @@ def dissect(
         lam=outcome.fit.lam or 0.0,
         critical_lambda=outcome.fit.critical_lambda or 0.0,
         r_max=method.r_max,
-        margin_sum=float(np.minimum(least, SOFT_PENALTY * least).sum()),
+        margin_sum=float(penalised(least).sum()),
         reward_norm=float(np.abs(reward).sum()),
         nonzero_cells=int(np.count_nonzero(reward)),
         cells_at_bound=int((np.abs(reward) > (1 - 10 * NOISE) * method.r_max).sum()),

@@ -14,10 +14,15 @@ from scipy import sparse
 from irl_engine.core.lp import LinearProgram, maximise
 from irl_engine.core.margins import Margins
 from irl_engine.methods.shortlist import Shortlist, Solution
+from irl_engine.support.arrays import Floats
 from irl_engine.support.progress import Progress
 
 SOFT_PENALTY = 2.0
 """With soft constraints, a negative margin counts this many times."""
+
+
+def penalised(margins: Floats) -> Floats:
+    return np.minimum(margins, SOFT_PENALTY * margins)
 
 
 class Scales(NamedTuple):
@@ -57,7 +62,7 @@ class MarginProgram:
         values = x[:size]
         # The solver's own objective gains from each row's rounding, which adds up over many rows.
         least, spent = margins.least(values), np.abs(margins.bellman @ values).sum()
-        earned = (np.minimum(least, SOFT_PENALTY * least) if self.soft else least).sum()
+        earned = (penalised(least) if self.soft else least).sum()
         # The budget is spent in full unless λ₀ = 0.
         objective = earned / max(spent, 0.5) if self.lam is None else earned - self.lam * spent
         above, below = self.scales.gain * self.scales.sizes * prices[-2 * size :].reshape(2, size)
