@@ -4,20 +4,28 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse import csgraph
 
 from irl_engine.core.mdp import MDP
+from irl_engine.support.arrays import Bools, Ints
 from irl_engine.support.errors import InputError
 
 
 def mdp_from_gymnasium(env: Any, gamma: float) -> MDP:
     """The dynamics of ``env.unwrapped.P``, with the environment's own states and actions.
 
-    A state that is only ever entered with ``terminated`` set becomes a terminal. Any other
-    terminating move simply ends the episode. Rewards on transitions are not imported.
+    A step that ends the episode leads to a terminal state. If other episodes pass through that
+    state, it leads to a terminal copy instead, numbered after the environment's own states.
+    Rewards on transitions are not imported.
     """
     inner = getattr(env, "unwrapped", env)
     if not hasattr(inner, "P"):
         raise InputError("the environment has no transition table P, so it is not a toy-text one")
+    if getattr(inner, "fickle_passenger", False):
+        raise InputError(
+            "the fickle passenger's change of destination is not in the transition table P; "
+            "make the environment with fickle_passenger=False"
+        )
     size, n_actions = len(inner.P), len(inner.P[0])
     moves = np.array(
         [
@@ -28,16 +36,30 @@ def mdp_from_gymnasium(env: Any, gamma: float) -> MDP:
             if chance > 0
         ]
     )
-    states, actions, successors, ends = moves[:, :4].astype(np.intp).T
-    entering = states != successors
-    terminal = np.isin(np.arange(size), successors[ends == 1])
-    # A terminal's own rows do not count: CliffWalking's goal does not absorb in P.
-    terminal[successors[(ends == 0) & entering & ~terminal[states]]] = False
-    kept = ~terminal[states] & ((ends == 0) | terminal[successors])
+    states, actions, successors = moves[:, :3].astype(np.intp).T
+    ends = moves[:, 3] == 1
+    final = np.isin(np.arange(size), successors[ends])
+    starts = np.asarray(getattr(inner, "initial_state_distrib", ~final)) > 0
+    # Only what an episode can reach counts: Taxi's P also drives on after the delivery.
+    ongoing = _reachable(starts, states[~ends], successors[~ends])
+    copied = np.flatnonzero(final & ongoing)
+    redirected = ends & ongoing[successors]
+    successors[redirected] = size + copied.searchsorted(successors[redirected])
+    kept, total = (ongoing | ~final)[states], size + len(copied)
     matrices = [
-        sparse.csr_array((moves[own, 4], (states[own], successors[own])), shape=(size, size))
+        sparse.csr_array((moves[own, 4], (states[own], successors[own])), shape=(total, total))
         for own in (kept & (actions == action) for action in range(n_actions))
     ]
     shape = getattr(inner, "shape", None) or np.shape(getattr(inner, "desc", ()))
-    on_grid = len(shape) == 2 and shape[0] * shape[1] == size
-    return MDP(matrices, gamma, np.argwhere(np.ones(shape)) if on_grid else None)
+    if len(shape) != 2 or shape[0] * shape[1] != size:
+        return MDP(matrices, gamma)
+    cells = np.argwhere(np.ones(shape))
+    return MDP(matrices, gamma, np.vstack([cells, cells[copied]]))
+
+
+def _reachable(starts: Bools, states: Ints, successors: Ints) -> Bools:
+    graph = sparse.csr_array(
+        (np.ones(len(states)), (states.astype(np.int32), successors.astype(np.int32))),
+        shape=(len(starts), len(starts)),
+    )
+    return np.isfinite(csgraph.dijkstra(graph, indices=np.flatnonzero(starts), min_only=True))

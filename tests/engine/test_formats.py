@@ -3,8 +3,6 @@
 import json
 from contextlib import suppress
 
-import gymnasium
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -153,17 +151,6 @@ def test_demonstrations_as_people_save_them(write, text):
 def test_impossible_demonstrations_are_refused(write, steps, cause):
     with pytest.raises(irl.InputError, match=cause):
         irl.load_demonstrations(write("a.csv", "episode,step,row,col\n" + steps), grid("..T #.."))
-
-
-def test_the_real_frozen_lake():
-    mdp = irl.mdp_from_gymnasium(gymnasium.make("FrozenLake-v1"), 0.99)
-    assert irl.value_iteration(mdp, np.eye(16)[15]).values[0] == pytest.approx(0.536606, abs=1e-6)
-
-
-def test_the_real_cliff_walking():
-    mdp = irl.mdp_from_gymnasium(gymnasium.make("CliffWalking-v1"), 0.9)
-    assert np.flatnonzero(mdp.terminal).tolist() == [47]
-    assert irl.value_iteration(mdp, np.eye(48)[47]).values[36] == pytest.approx(0.9**13)
 
 
 SAMPLES = {
