@@ -12,7 +12,7 @@ from irl_engine.core.mdp import MDP
 from irl_engine.experiments.outcome import Outcome
 from irl_engine.formats.files import PathLike, checked_extension, write_atomically
 from irl_engine.formats.tables import format_rows
-from irl_engine.support.arrays import Bools, Sparse
+from irl_engine.support.arrays import Bools
 
 NUMBER_EXTENSIONS = (".csv", ".npz")
 MAX_DENSE_STATES = 1600
@@ -41,10 +41,11 @@ def export_numbers(outcome: Outcome, path: PathLike) -> None:
     write_atomically(path, _csv(outcome) if as_table else _npz(outcome))
 
 
-def transitions_with_sink(mdp: MDP) -> list[Sparse]:
+def transitions_with_sink(mdp: MDP) -> list[sparse.csr_matrix]:
     """One (S+1)×(S+1) matrix per action whose rows sum to 1: ended episodes rest in state S."""
+    # pymdptoolbox needs the older matrix class, whose columns stay two-dimensional.
     return [
-        sparse.block_array([[matrix, ending[:, None]], [None, np.ones((1, 1))]], format="csr")
+        sparse.csr_matrix(sparse.block_array([[matrix, ending[:, None]], [None, np.ones((1, 1))]]))
         for matrix, ending in zip(mdp.transitions, mdp.ending, strict=True)
     ]
 

@@ -86,3 +86,14 @@ def test_pymdptoolbox_solves_the_npz(tmp_path):
         peer = mdptoolbox.mdp.PolicyIteration(file["transitions"], file["reward"], file["gamma"])
         peer.run()
         assert peer.V[:-1] == pytest.approx(file["true_value"])
+
+
+@pytest.mark.filterwarnings("ignore::scipy.sparse.SparseEfficiencyWarning")
+@pytest.mark.parametrize("solver", [mdptoolbox.mdp.ValueIteration, mdptoolbox.mdp.PolicyIteration])
+def test_pymdptoolbox_solves_the_transitions_with_a_sink(solver):
+    world = reference("book-3x4")
+    mdp, reward = world.mdp(), world.state_rewards()
+    peer = solver(irl.transitions_with_sink(mdp), np.append(reward, 0), mdp.gamma)
+    peer.run()
+    optimal = irl.value_iteration(mdp, reward).optimal_actions
+    assert optimal[range(mdp.n_states), peer.policy[:-1]].all()
