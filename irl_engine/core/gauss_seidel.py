@@ -41,8 +41,8 @@ def reward_distances(mdp: MDP, pay: Floats) -> Floats:
     graph = sparse.csr_array(
         (
             np.append(np.ones(back.nnz), 1 + _TYPICAL_SPEED * waits),
-            np.append(back.indices, sources).astype(np.int32),
-            np.append(back.indptr, back.nnz + len(sources)).astype(np.int32),
+            np.concatenate([back.indices, sources], dtype=np.int32),
+            np.concatenate([back.indptr, [back.nnz + len(sources)]], dtype=np.int32),
         ),
         shape=(size + 1, size + 1),
     )

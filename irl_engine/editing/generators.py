@@ -54,7 +54,8 @@ class Generator(Size):
 
     def _maze(self, rng: np.random.Generator) -> Bools:
         """A random spanning tree over every second cell."""
-        cells = np.arange(self.rows * self.columns).reshape(self.rows, self.columns)
+        # Before SciPy 1.17.1, the spanning tree takes only 32-bit indices.
+        cells = np.arange(self.rows * self.columns, dtype=np.int32).reshape(self.rows, self.columns)
         nodes = cells[::2, ::2]
         firsts = np.append(nodes[:-1], nodes[:, :-1])
         seconds = np.append(nodes[1:], nodes[:, 1:])
