@@ -2,6 +2,7 @@
 
 import argparse
 import multiprocessing
+import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from irl_engine.formats.loading import load_experiment
 from irl_engine.support.errors import InputError
 from irl_engine.support.processes import end_with_parent
 from irl_engine.sweep import sweep
+
+_MOST_WORKERS_ON_WINDOWS = 61
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,6 +52,8 @@ def _count(text: str) -> int:
 
 @contextmanager
 def _processes(workers: int | None) -> Iterator[Executor]:
+    if workers and sys.platform == "win32":
+        workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
     with ProcessPoolExecutor(
         workers, multiprocessing.get_context("spawn"), end_with_parent
     ) as pool:
@@ -67,5 +72,9 @@ def _cluster(address: str) -> Iterator[Executor]:
         from distributed import Client
     except ImportError:
         raise InputError('--dask needs the dask extra: pip install ".[dask]"') from None
-    with Client(address) as client:
+    try:
+        client = Client(address)
+    except ValueError as error:
+        raise InputError(f"--dask {address} is not a scheduler's address: {error}") from None
+    with client:
         yield client.get_executor(pure=False)
