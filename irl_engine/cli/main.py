@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from irl_engine import __version__
 from irl_engine.cli import compare, examples, generate, reproduce, solve, sweep
 from irl_engine.cli.options import Parser
+from irl_engine.cli.output import usable_streams
 from irl_engine.support.errors import IRLError
 
 
@@ -29,12 +30,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return exit_code(parser.prog, execute)
 
 
+@usable_streams()
 def exit_code(program: str, work: Callable[[], None]) -> int:
     """Do the work, and turn an expected failure into one line on standard error."""
-    # Windows writes redirected output in a code page that has no λ.
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         work()
     except BrokenPipeError:

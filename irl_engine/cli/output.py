@@ -1,11 +1,30 @@
 """Tables and progress for a terminal."""
 
+import os
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
 
 from tqdm import tqdm
 
 from irl_engine.support.progress import Progress, Step
+
+
+@contextmanager
+def usable_streams() -> Iterator[None]:
+    """Standard output and error that exist and take any text."""
+    # A program without a console, such as the window's bundle on Windows, has None for both.
+    with (
+        Path(os.devnull).open("w", encoding="utf-8") as nowhere,
+        redirect_stdout(sys.stdout or nowhere),
+        redirect_stderr(sys.stderr or nowhere),
+    ):
+        # Windows writes redirected output in a code page that has no λ.
+        for stream in (sys.stdout, sys.stderr):
+            if hasattr(stream, "reconfigure"):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        yield
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
