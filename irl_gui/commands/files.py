@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -153,7 +152,7 @@ class Files(QObject):
 
     def _offer(self, orphan: Orphan) -> bool:
         """Whether the work was restored."""
-        left = datetime.fromtimestamp(orphan.file.stat().st_mtime).strftime("%d %B at %H:%M")
+        left = orphan.written.strftime("%d %B at %H:%M")
         try:
             experiment, path = orphan.load()
         except IRLError as error:
@@ -161,20 +160,28 @@ class Files(QObject):
             answers = {"Discard": Role.DestructiveRole, "Later": Role.RejectRole}
         else:
             name = path.name if path else experiment.world.name[:80] or "Untitled"
-            text = f"IRL Workbench ended on {left} with unsaved changes to “{name}”."
+            event = "had unsaved changes" if orphan.doubt else "ended with unsaved changes"
+            text = f"On {left}, IRL Workbench {event} to “{name}”."
             answers = {
                 "Restore": Role.AcceptRole,
                 "Discard": Role.DestructiveRole,
                 "Later": Role.RejectRole,
             }
-        answer = dialogs.ask(self._window, "Unsaved Work", text, answers)
+        if orphan.doubt:
+            text += (
+                f"\n\nThat window may still be open: {orphan.doubt}. "
+                "Its recovery copy stays until you discard it."
+            )
+        default = "Restore" if "Restore" in answers else "Later"
+        answer = dialogs.ask(self._window, "Unsaved Work", text, answers, default)
         restored = answer == "Restore" and self.may_discard()
         if restored:
             self._seen_at = None
             self._document.open(experiment, path, unsaved=True)
         # The old copy goes only once this window has made its own.
-        if answer == "Discard" or (restored and self._session.autosave.write()):
-            orphan.file.unlink()
+        copied = restored and self._session.autosave.write()
+        if answer == "Discard" or (copied and not orphan.doubt):
+            orphan.file.unlink(missing_ok=True)
         return restored
 
     def _recent_paths(self) -> list[str]:

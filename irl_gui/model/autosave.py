@@ -1,17 +1,17 @@
 """A copy of unsaved work that outlives a killed process.
 
 Each window has its own file and holds a lock beside it. A file whose lock can be taken has lost
-its window.
+its window. A lock from another computer, or a blank one, leaves that in doubt.
 """
 
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject, QSysInfo, QTimer
 
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.formats.loading import load_experiment, save_experiment
@@ -28,6 +28,9 @@ class Orphan:
     """Unsaved work that a window left behind."""
 
     file: Path
+    written: datetime
+    doubt: str = ""
+    """Why its window may still be open, if it may."""
 
     def load(self) -> tuple[Experiment, Path | None]:
         """The work, and the file that it came from."""
@@ -43,7 +46,8 @@ class Autosave(QObject):
         self._document, self._folder = document, folder
         self._file = folder / f"{uuid.uuid4().hex}.json"
         self._lock = _lock_of(self._file)
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._last_cost_ms, self._last_size = 0.0, 1
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.write)
         document.changed.connect(self._schedule)
         document.saved.connect(self.write)
@@ -61,8 +65,8 @@ class Autosave(QObject):
             extras = {**experiment.extras, _PATH_KEY: path and str(path)}
             began = time.perf_counter()
             save_experiment(replace(experiment, extras=extras), self._file)
-            spent_ms = 1000 * (time.perf_counter() - began)
-            self._timer.setInterval(max(_DELAY_MS, round(spent_ms / _MOST_BUSY)))
+            self._last_cost_ms = 1000 * (time.perf_counter() - began)
+            self._last_size = _size(experiment)
         except OSError as error:
             self._document.remarked.emit(f"No recovery copy could be kept: {error.strerror}.")
             return False
@@ -76,20 +80,32 @@ class Autosave(QObject):
 
     def orphans(self) -> Iterator[Orphan]:
         """Newest first. Each is locked against other windows while the caller deals with it."""
-        files = sorted(self._folder.glob("*.json"), key=_age)
-        for file in files:
-            with _claimed(file) as ours:
-                if ours and file != self._file and file.exists():
-                    yield Orphan(file)
+        for file in sorted(set(self._folder.glob("*.json")) - {self._file}, key=_written)[::-1]:
+            lock = _lock_of(file)
+            try:
+                doubt = "" if lock.tryLock(0) else _doubt(lock)
+                if doubt is not None and file.exists():
+                    yield Orphan(file, datetime.fromtimestamp(_written(file)), doubt)
+            finally:
+                lock.unlock()
 
     def _schedule(self) -> None:
-        if not self._timer.isActive():
-            self._timer.start()
+        # What a huge world cost must not hold up the copy of a smaller one.
+        share = min(1, _size(self._document.experiment) / self._last_size)
+        delay = max(_DELAY_MS, round(share * self._last_cost_ms / _MOST_BUSY))
+        # Qt may lengthen a wait by 5%, so without a margin every edit would restart it.
+        if not self._timer.isActive() or self._timer.remainingTime() > 1.1 * delay:
+            self._timer.start(delay)
 
 
-def _age(file: Path) -> float:
+def _size(experiment: Experiment) -> int:
+
+    return experiment.world.tiles.size + sum(map(len, experiment.demonstrations))
+
+
+def _written(file: Path) -> float:
     try:
-        return -file.stat().st_mtime
+        return file.stat().st_mtime
     except FileNotFoundError:
         return 0
 
@@ -101,10 +117,15 @@ def _lock_of(file: Path) -> QLockFile:
     return lock
 
 
-@contextmanager
-def _claimed(file: Path) -> Iterator[bool]:
-    lock = _lock_of(file)
+def _doubt(lock: QLockFile) -> str | None:
+    """Why a lock that cannot be taken may have no window behind it. None if it surely has one."""
+    process, host, _ = lock.getLockInfo()
+    if not process:
+        return "its lock cannot be read"
+    # Qt has looked for the process only if the lock is from here. Names of hosts are not unique.
     try:
-        yield lock.tryLock(0)
-    finally:
-        lock.unlock()
+        lines = Path(lock.fileName()).read_bytes().splitlines()
+    except OSError:
+        return None
+    here = QSysInfo.machineUniqueId().data() or QSysInfo.machineHostName().encode()
+    return None if here in lines else f"it is from another computer, “{host[:80]}”"

@@ -1,5 +1,6 @@
 """The questions that the window asks. Texts are plain, since they quote users' files."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -22,12 +23,14 @@ def run_dialog(dialog: QDialog) -> bool:
     return accepted
 
 
-def ask(parent: QWidget, title: str, text: str, answers: Mapping[str, Role]) -> str:
-    """The answer that was clicked. The first is the default, and Esc is the last."""
+def ask(
+    parent: QWidget, title: str, text: str, answers: Mapping[str, Role], default: str = ""
+) -> str:
+    """The answer that was clicked. Enter is ``default`` or else the first, and Esc is the last."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, role) for answer, role in answers.items()]
-    box.setDefaultButton(buttons[0])
+    box.setDefaultButton(buttons[list(answers).index(default) if default else 0])
     box.setEscapeButton(buttons[-1])
     run_dialog(box)
     return (box.clickedButton() or buttons[-1]).text()
@@ -45,16 +48,33 @@ def ask_path(
         f"{name} ({extensions.replace('.', '*.')})": extensions.split()[0]
         for name, extensions in kinds.items()
     }
-    dialog = QFileDialog(parent, title, str(start))
-    dialog.setNameFilters(list(filters))
-    if save:
-        # The dialog adds the extension itself, so that it asks before overwriting that file.
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(next(iter(filters.values())))
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    else:
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return Path(dialog.selectedFiles()[0]) if run_dialog(dialog) else None
+    kind = next(iter(filters))
+    while True:
+        dialog = QFileDialog(parent, title, str(start))
+        dialog.setNameFilters(list(filters))
+        if save:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        else:
+            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.selectNameFilter(kind)
+        if not run_dialog(dialog):
+            return None
+        path = Path(dialog.selectedFiles()[0])
+        # Every dialog asks before replacing the file whose name it returns, and only that one.
+        # So Qt's default suffix is not used: with GNOME's dialog it is added after the question.
+        if not save or path.suffix[1:].isalpha() or os.path.lexists(path):
+            return path
+        if dialog.selectedNameFilter() in filters:
+            kind = dialog.selectedNameFilter()
+        start, path = path, path.with_name(path.name + filters[kind])
+        if not os.path.lexists(path) or _may_replace(parent, title, path):
+            return path
+
+
+def _may_replace(parent: QWidget, title: str, path: Path) -> bool:
+    answers = {"Replace": Role.DestructiveRole, "Cancel": Role.RejectRole}
+    text = f"{path.name} already exists in {path.parent}. Replace it?"
+    return ask(parent, title, text, answers, default="Cancel") == "Replace"
 
 
 def form_dialog(parent: QWidget, title: str, *parts: QWidget) -> QDialog:

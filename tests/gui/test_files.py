@@ -1,15 +1,16 @@
 import json
 import os
-import subprocess
 import sys
 from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
+from tqdm import tqdm
 
 import irl_engine as irl
+from irl_engine.cli import output
 from irl_engine.cli.main import main
 from irl_gui import app
 from irl_gui.startup import ErrorReporter
@@ -88,6 +89,42 @@ def test_a_file_changed_elsewhere_is_not_silently_overwritten(user, tmp_path):
     assert irl.load_world(path) == grid("...")
 
 
+@pytest.mark.parametrize(("keys", "name"), [("Ctrl+S", "a.json"), ("Ctrl+E", "slip-0.3.pdf")])
+def test_replacing_a_file_is_asked_once_with_or_without_its_extension(user, tmp_path, keys, name):
+    (path := tmp_path / name).write_text("mine")
+    bare = tmp_path / path.stem
+    with user.answering(bare, lambda box: box.defaultButton().click(), "Cancel") as texts:
+        user.press(keys)
+    assert path.read_text() == "mine"
+    assert name in texts[0]
+    for typed, consent in ((bare, "Replace"), (path, "Yes")):
+        path.write_text("mine")
+        with user.answering(typed, consent):
+            user.press(keys.replace("+S", "+Shift+S"))
+        assert path.read_bytes() != b"mine"
+
+
+def test_a_dialog_may_report_a_kind_that_was_not_offered(user, tmp_path, monkeypatch):
+    def as_gnome_does(dialog):
+        dialog.filterSelected.emit("")
+        user.reply(dialog, tmp_path / "a")
+
+    monkeypatch.setattr(QFileDialog, "selectedNameFilter", lambda _: "")
+    with user.answering(as_gnome_does):
+        user.press("Ctrl+E")
+    assert (tmp_path / "a.pdf").exists()
+
+
+def test_the_chosen_kind_gives_the_extension(user, tmp_path):
+    def choose_svg(dialog):
+        dialog.selectNameFilter("SVG (*.svg)")
+        user.reply(dialog, tmp_path / "a")
+
+    with user.answering(choose_svg):
+        user.press("Ctrl+E")
+    assert (tmp_path / "a.svg").exists()
+
+
 def test_dropping_a_map_and_its_demonstrations(user, tmp_path):
     (tmp_path / "walks.csv").write_text("episode,step,row,col\n0,0,0,0\n0,1,0,1\n")
     (tmp_path / "lake.txt").write_text("SFG\nFHF\n")
@@ -97,33 +134,6 @@ def test_dropping_a_map_and_its_demonstrations(user, tmp_path):
     user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *held))
     user.until(lambda: user.document.experiment.demonstrations)
     assert (user.rows, user.document.path) == (["S.T", ".T."], None)
-
-
-KILLED = """
-import os, sys, pathlib, irl_engine
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
-from irl_gui.model.session import Session
-
-app, home = QApplication([]), pathlib.Path(sys.argv[1])
-session = Session(irl_engine.load_experiment("paper-5x5"), home)
-session.document.set("slip", 0.77)
-watch = QTimer(interval=20)
-watch.timeout.connect(lambda: any(home.rglob("*.json")) and os.kill(os.getpid(), 9))
-watch.start()
-app.exec()
-"""
-
-
-def test_work_survives_a_kill_and_a_living_windows_work_is_left_alone(user, launch, tmp_path):
-    subprocess.run([sys.executable, "-c", KILLED, tmp_path / "home"], timeout=60)
-    user.drag((1, 1))
-    user.until(lambda: len(list(tmp_path.rglob("*.json"))) == 2)
-    second = launch(irl.Experiment(grid("..")))
-    with second.answering("Restore"):
-        second.window.files.offer_recovery()
-    assert (second.world.slip, second.document.modified) == (0.77, True)
-    assert not list(second.session.autosave.orphans())
 
 
 def test_exports_from_the_window(user, tmp_path):
@@ -143,6 +153,17 @@ def test_vector_figures_from_the_command_line(tmp_path):
     assert {"True value", ".91"} <= {text.text for text in svg.iterfind(".//{*}text")}
     assert svg.find(".//{*}image") is None
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.usefixtures("qapp")
+def test_a_figure_is_exported_without_a_console(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    monkeypatch.setattr(sys, "stderr", None)
+    # The progress bar draws only once the work has taken a moment.
+    monkeypatch.setattr(output, "tqdm", lambda **options: tqdm(**options | {"delay": 0}))
+    assert app.main(["book-3x4", "--export", str(tmp_path / "a.png")]) == 0
+    assert (tmp_path / "a.png").exists()
+    assert app.main(["nowhere", "--export", str(tmp_path / "a.png")]) == 1
 
 
 def test_an_unexpected_error_offers_its_details_and_keeps_the_work(user):

@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, QMetaObject, QPoint, QPointF, QRect, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessageBox
@@ -136,7 +136,8 @@ class User:
             answer(dialog)
         elif isinstance(answer, Path):
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(answer))
-            dialog.accept()
+            # Later, as the dialog may ask a question that this same timer has to answer.
+            QMetaObject.invokeMethod(dialog, "accept", Qt.ConnectionType.QueuedConnection)
         else:
             buttons = {b.text().replace("&", ""): b for b in dialog.findChildren(QAbstractButton)}
             QTest.mouseClick(buttons[answer], LEFT)
