@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from irl_engine.core.mdp import MDP
-from irl_engine.experts.trajectories import NO_ACTION, Trajectories, move_chances
+from irl_engine.experts.trajectories import NO_ACTION, Trajectories, impossible_steps
 from irl_engine.support.arrays import ComparedByValue, Ints, frozen
 from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import World
@@ -74,15 +74,7 @@ def find_faults(
 ) -> dict[int, Fault]:
     """The demonstrations that do not fit the world, by their position in the list."""
     run = to_trajectories(world, mdp, demonstrations)
-    states, actions = run.states, run.actions
-    unknown = (actions < NO_ACTION) | (actions >= mdp.n_actions)
-    moved = np.flatnonzero((run.steps > 0) & (states >= 0) & np.roll((states >= 0) & ~unknown, 1))
-    chances = move_chances(mdp, states[moved - 1], states[moved])
-    taken = actions[moved - 1]
-    chance = np.where(taken == NO_ACTION, chances.sum(axis=1), chances[range(len(moved)), taken])
-    wrong = (states < 0) | unknown
-    wrong[moved[chance == 0]] = True
-    places = np.flatnonzero(wrong)
+    states, places = run.states, np.flatnonzero(impossible_steps(mdp, run))
     episodes, firsts = np.unique(run.firsts.searchsorted(places, "right") - 1, return_index=True)
     faults = {}
     steps = run.steps[places[firsts]].tolist()

@@ -10,7 +10,13 @@ import numpy as np
 from scipy import sparse
 
 from irl_engine.core.mdp import MDP
-from irl_engine.experts.trajectories import ENDED, NO_ACTION, Trajectories, check_trajectories
+from irl_engine.experts.trajectories import (
+    ENDED,
+    NO_ACTION,
+    EstimatedMDP,
+    Trajectories,
+    check_ranges,
+)
 from irl_engine.support.arrays import Bools, Ints, Sparse
 from irl_engine.support.errors import InputError
 
@@ -45,7 +51,7 @@ def estimate_by_sampling(mdp: MDP, samples: int, seed: int = 0) -> Estimate:
 
 def estimate_from_trajectories(mdp: MDP, trajectories: Trajectories) -> Estimate:
     """Count the moves whose action is known. ``mdp`` lends its size, γ and coordinates only."""
-    check_trajectories(mdp, trajectories)
+    check_ranges(mdp, trajectories)
     states, actions, successors = trajectories.states, trajectories.actions, trajectories.successors
     rows = actions * mdp.n_states + states
     moves = (actions != NO_ACTION) & (successors != ENDED)
@@ -65,4 +71,4 @@ def _from_counts(mdp: MDP, counts: Sparse, tries: Ints) -> Estimate:
     by_action = tries.reshape(mdp.n_actions, mdp.n_states)
     stand_ins = np.where(by_action > 0, np.arange(mdp.n_actions)[:, None], by_action.argmax(axis=0))
     matrices = [chances[actions * mdp.n_states + np.arange(mdp.n_states)] for actions in stand_ins]
-    return Estimate(MDP(matrices, mdp.gamma, mdp.coordinates), (by_action == 0).T)
+    return Estimate(EstimatedMDP(matrices, mdp.gamma, mdp.coordinates), (by_action == 0).T)

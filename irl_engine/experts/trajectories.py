@@ -1,18 +1,25 @@
 """Episodes in terms of states, and seeded, vectorised simulation."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from irl_engine.core.margins import action_mask
 from irl_engine.core.mdp import MDP
+from irl_engine.experts.episode_arrays import NO_ACTION as NO_ACTION
+from irl_engine.experts.episode_arrays import episode_arrays, laid_end_to_end, step_name
 from irl_engine.support.arrays import Bools, ComparedByValue, Floats, Ints, Sparse, normalised_rows
 from irl_engine.support.errors import InputError
 from irl_engine.support.progress import Progress, Step, silent
 
-NO_ACTION = -1
 ENDED = -1
+
+
+class EstimatedMDP(MDP):
+    """Counted from samples, so a move to which it gives no chance may still have happened."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,10 +28,38 @@ class Trajectories(ComparedByValue):
 
     states: Ints
     actions: Ints
-    """The action taken in each state, or ``NO_ACTION`` where it is unknown."""
+    """The action taken in each state, or ``NO_ACTION`` where it is unknown.
+
+    It may be given without an entry for the last state of each episode.
+    """
     lengths: Ints
+    """Per episode: its number of states."""
     truncated: Bools
     """Per episode: it was cut off before it ended."""
+
+    def __post_init__(self) -> None:
+        arrays = episode_arrays(self.states, self.actions, self.lengths, self.truncated)
+        for field, array in zip(fields(self), arrays, strict=True):
+            object.__setattr__(self, field.name, array)
+
+    @classmethod
+    def from_episodes(
+        cls,
+        mdp: MDP,
+        states: Iterable[Iterable[int]],
+        actions: Iterable[Iterable[int | None]] | None = None,
+        truncated: Any = None,
+    ) -> "Trajectories":
+        """From a list of states per episode, and a list of as many actions or of one fewer.
+
+        By default, an episode counts as truncated unless it ends in a terminal of ``mdp``.
+        """
+        all_states, all_actions, lengths = laid_end_to_end(states, actions)
+        run = cls(all_states, all_actions, lengths, np.zeros(len(lengths), dtype=bool))
+        check_ranges(mdp, run)
+        if truncated is None:
+            truncated = ~mdp.terminal[run.states[run.lengths.cumsum() - 1]]
+        return replace(run, truncated=truncated)
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -62,10 +97,49 @@ class Trajectories(ComparedByValue):
 
 
 def check_trajectories(mdp: MDP, trajectories: Trajectories) -> None:
+    """Refuse the first step that could not have happened in ``mdp``."""
+    check_ranges(mdp, trajectories)
+    if isinstance(mdp, EstimatedMDP) or not (wrong := impossible_steps(mdp, trajectories)).any():
+        return
+    place = int(wrong.argmax())
+    before, state = trajectories.states[place - 1 : place + 1]
+    taken = trajectories.actions[place - 1]
+    means = "no action leads" if taken == NO_ACTION else f"action {taken} never leads"
+    cause = f"{means} from state {before} to state {state}"
+    if mdp.terminal[before]:
+        cause = f"it goes on after the terminal state {before}"
+    raise InputError(f"{step_name(trajectories.lengths, place)}: {cause}")
+
+
+def check_ranges(mdp: MDP, trajectories: Trajectories) -> None:
+    """Refuse a state or an action that ``mdp`` does not have."""
     if not isinstance(trajectories, Trajectories):
-        raise InputError("episodes must be Trajectories: to_trajectories converts demonstrations")
-    if not np.isin(trajectories.states, np.arange(mdp.n_states)).all():
-        raise InputError(f"trajectories must stay within states 0 to {mdp.n_states - 1}")
+        raise InputError(
+            "episodes must be Trajectories: Trajectories.from_episodes converts lists, "
+            "and to_trajectories converts demonstrations"
+        )
+    for name, values, lowest, count in (
+        ("state", trajectories.states, 0, mdp.n_states),
+        ("action", trajectories.actions, NO_ACTION, mdp.n_actions),
+    ):
+        if (outside := (values < lowest) | (values >= count)).any():
+            place = int(outside.argmax())
+            raise InputError(
+                f"{step_name(trajectories.lengths, place)}: there is no {name} {values[place]}, "
+                f"only {name}s 0 to {count - 1}"
+            )
+
+
+def impossible_steps(mdp: MDP, trajectories: Trajectories) -> Bools:
+    """The steps with a negative state or an unknown action, or that the one before rules out."""
+    states, actions = trajectories.states, trajectories.actions
+    wrong = (states < 0) | (actions < NO_ACTION) | (actions >= mdp.n_actions)
+    moved = np.flatnonzero((trajectories.steps > 0) & (states >= 0) & np.roll(~wrong, 1))
+    chances = move_chances(mdp, states[moved - 1], states[moved])
+    taken = actions[moved - 1]
+    of_taken = chances[np.arange(len(moved)), taken]
+    wrong[moved[np.where(taken == NO_ACTION, chances.sum(axis=1), of_taken) == 0]] = True
+    return wrong
 
 
 def move_chances(mdp: MDP, states: Ints, successors: Ints) -> Floats:
