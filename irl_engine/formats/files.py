@@ -2,12 +2,12 @@
 
 import errno
 import os
-import secrets
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from irl_engine.formats.drafts import replacing
 from irl_engine.support.errors import InputError
 
 MAX_BYTES = 64 * 2**20
@@ -39,32 +39,19 @@ def checked_extension(path: PathLike, what: str, allowed: Collection[str]) -> st
     return extension
 
 
-def numbered_lines(text: str) -> list[tuple[str, str]]:
-    """("line N", stripped text) for each line that is not blank."""
-    lines = enumerate(text.split("\n"), 1)
-    return [(f"line {number}", bare) for number, line in lines if (bare := line.strip())]
-
-
 def write_atomically(path: PathLike, content: str | bytes) -> None:
     # A lone surrogate, which JSON can hold, goes back out as the escape it came from.
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     target = Path(path).resolve()
-    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
         if target.exists() and not target.is_file():
             raise OSError(errno.EINVAL, "Not a regular file")
         # Replacing a file needs no right to write it, so honour "read-only" ourselves.
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        with draft.open("xb") as stream:
+        with replacing(target) as stream:
             if target.exists():
-                shutil.copymode(target, draft)
+                shutil.copymode(target, stream.name)
             stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
-    finally:
-        if draft.exists():
-            draft.unlink()

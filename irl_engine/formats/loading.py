@@ -5,13 +5,13 @@ from pathlib import Path
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.formats.files import PathLike, checked_extension, reading, write_atomically
 from irl_engine.formats.grid_table import parse_grid_table
-from irl_engine.formats.text_maps import parse_frozen_lake, parse_moving_ai
+from irl_engine.formats.text_maps import parse_moving_ai, parse_text_map
 from irl_engine.formats.world_file import format_experiment, parse_experiment
 from irl_engine.support.bundled import example_files
 from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import World
 
-_IMPORTERS = {".txt": parse_frozen_lake, ".map": parse_moving_ai, ".csv": parse_grid_table}
+_IMPORTERS = {".txt": parse_text_map, ".map": parse_moving_ai, ".csv": parse_grid_table}
 EXTENSIONS = (".json", *_IMPORTERS)
 
 

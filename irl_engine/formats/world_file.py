@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from irl_engine.experiments.experiment import METHOD_SPEC, Experiment
-from irl_engine.experts.demonstrations import Demonstration
+from irl_engine.experts.demonstrations import MAX_EPISODES, MAX_STEPS, Demonstration, check_amount
 from irl_engine.experts.observation import Observation
 from irl_engine.methods import METHODS
 from irl_engine.support.arrays import Bytes, Floats
@@ -16,7 +16,7 @@ from irl_engine.support.errors import InputError
 from irl_engine.support.settings import Settings
 from irl_engine.worlds.base import World
 from irl_engine.worlds.continuous import CONTINUOUS_WORLDS, ContinuousWorld
-from irl_engine.worlds.grid import GridWorld, grid_from_triples
+from irl_engine.worlds.grid import MAX_SIDE, GridWorld, grid_from_triples
 
 FORMAT = "irl-world"
 VERSION = 1
@@ -30,6 +30,9 @@ _MISPLACED = dict.fromkeys(Observation.specs(), "observation") | {
 }
 _LETTERS = "URDLS"
 _KIND_NAMES: dict[type, str] = {list: "a list", dict: "an object", str: "text"}
+# The largest experiment has 1.8 million lists and 5.4 million values. The rest is for foreign keys.
+_MOST_PARTS = {"[{": 2_100_000, ",": 6_500_000, ":": 600_000}
+_MAX_KEYS = 1000
 
 S = TypeVar("S", bound=Settings)
 
@@ -43,12 +46,12 @@ def parse_experiment(text: str) -> Experiment:
     }
     shelved = {name: _settings(METHODS[name], name, values) for name, values in methods.items()}
     chosen = METHOD_SPEC.checked("method", fields.pop("method", METHOD_SPEC.default))
-    kept = _take(fields, "kept_reward", list, None)
+    kept = _take_cells(fields, "kept_reward", None)
     return Experiment(
         world,
         _settings(Observation, "observation", fields.pop("observation", {})),
         shelved.pop(chosen, METHODS[chosen]()),
-        _arrows(_take(fields, "arrows", list, []), world.shape),
+        _arrows(_take_cells(fields, "arrows", []), world.shape),
         _demonstrations(_take(fields, "demonstrations", list, [])),
         None if kept is None else grid_from_triples(kept, world.shape),
         shelved,
@@ -100,6 +103,12 @@ def _triples(grid: Floats | Bytes) -> list[tuple[int, int, Any]]:
 
 
 def _top_level(text: str) -> dict[str, Any]:
+    # Parsed JSON takes many times the room of its text, so its parts are counted first.
+    if any(sum(map(text.count, marks)) > most for marks, most in _MOST_PARTS.items()):
+        raise InputError(
+            f"the file holds too many values; the limit is {MAX_SIDE}×{MAX_SIDE} cells, "
+            f"and {MAX_EPISODES:,} episodes with {MAX_STEPS:,} steps"
+        )
     try:
         document = json.loads(text, object_pairs_hook=_unique)
     except InputError:
@@ -110,6 +119,8 @@ def _top_level(text: str) -> dict[str, Any]:
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply, or holds an enormous number") from None
     pairs = document.items() if isinstance(document, dict) else ()
+    if len(pairs) > _MAX_KEYS:
+        raise InputError(f"the file has {len(pairs):,} keys; the limit is {_MAX_KEYS:,}")
     fields = _unique((key.lower() if key.lower() in _KEYS else key, value) for key, value in pairs)
     if str(fields.pop("format", None)).lower() != FORMAT:
         raise InputError(f'this is not a world file: it lacks "format": "{FORMAT}"')
@@ -142,6 +153,14 @@ def _take(fields: dict[str, Any], key: str, kind: type, default: Any = ...) -> A
     return value
 
 
+def _take_cells(fields: dict[str, Any], key: str, default: Any = ...) -> Any:
+    """A list with at most one entry per cell."""
+    entries = _take(fields, key, list, default)
+    if entries and len(entries) > MAX_SIDE**2:
+        raise InputError(f'"{key}" has {len(entries):,} entries; the limit is {MAX_SIDE**2:,}')
+    return entries
+
+
 def _world(fields: dict[str, Any]) -> World:
     def settings_of(kind: type[World]) -> dict[str, Any]:
         return {key: fields.pop(key) for key in ("name", "notes", *kind.specs()) if key in fields}
@@ -150,7 +169,9 @@ def _world(fields: dict[str, Any]) -> World:
         if name not in CONTINUOUS_WORLDS:
             raise InputError(f'"continuous" must be one of {", ".join(CONTINUOUS_WORLDS)}')
         return CONTINUOUS_WORLDS[name](**settings_of(CONTINUOUS_WORLDS[name]))
-    layout, rewards = _take(fields, "layout", list), _take(fields, "rewards", list)
+    layout, rewards = _take(fields, "layout", list), _take_cells(fields, "rewards")
+    if len(layout) > MAX_SIDE:
+        raise InputError(f'"layout" has {len(layout):,} rows; the limit is {MAX_SIDE}×{MAX_SIDE}')
     if not all(isinstance(row, str) for row in layout):
         raise InputError('"layout" must be a list of rows, each a piece of text such as "S..T"')
     return GridWorld.from_rows([row.strip() for row in layout], rewards, **settings_of(GridWorld))
@@ -184,6 +205,7 @@ def _arrows(triples: list[Any], shape: tuple[int, int]) -> Bytes:
 
 
 def _demonstrations(episodes: list[Any]) -> tuple[Demonstration, ...]:
+    check_amount(len(episodes), sum(len(steps) for steps in episodes if isinstance(steps, list)))
     demonstrations = []
     for number, steps in enumerate(episodes):
         try:

@@ -114,6 +114,8 @@ def test_cells_survive_the_clipboard(world):
         ("a.csv", "0\t1,234\n0\t0\n", "fraction or a thousand"),
         ("a.csv", EPISODES, "not a grid"),
         ("a.csv", "0," * 600, "512×512"),
+        ("a.csv", "0," * 512 + "0", "512×512"),
+        ("a.csv", "0\n" + "\n" * 600 + "1", "512×512"),
         ("a.png", "", "must be a .json"),
     ],
     ids=lambda value: repr(value)[:30],
@@ -121,6 +123,37 @@ def test_cells_survive_the_clipboard(world):
 def test_refusals(write, name, content, cause):
     with pytest.raises(irl.InputError, match=f"{name}: .*{cause}"):
         irl.load_world(write(name, content))
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "cause"),
+    [
+        ("a.txt", lambda: "SF\n" * 3000, "map is too large"),
+        ("a.txt", lambda: "F" * 5_000_000, "map is too large"),
+        ("a.txt", lambda: '"SF",' * 3000, "map is too large"),
+        ("a.map", lambda: MAP + "....\n" * 3000, "map is too large"),
+        ("a.csv", lambda: "\n" * 2_200_000 + "0", "too many lines"),
+        ("a.csv", lambda: "," * 200_000, "line 1: the row is longer"),
+        ("a.csv", lambda: '"\n",' * 50_000, "the row is longer"),
+        ("a.json", lambda: "[" + "[]," * 2_200_000, "too many values"),
+        ("a.json", lambda: "[" + "0," * 6_600_000, "too many values"),
+        ("a.json", lambda: "{" + '"a":0,' * 700_000, "too many values"),
+        ("a.json", lambda: world_file(**{f"k{n}": 0 for n in range(1000)}), "1,004 keys"),
+        ("a.json", lambda: world_file(layout=[0] * 513), '"layout" has 513 rows'),
+        ("a.json", lambda: world_file(rewards=[0] * 300_000), '"rewards" has 300,000'),
+        ("a.json", lambda: world_file(arrows=[0] * 300_000), '"arrows" has 300,000'),
+        ("a.json", lambda: world_file(kept_reward=[0] * 300_000), '"kept_reward" has 300,000'),
+        ("a.json", lambda: world_file(demonstrations=[[]] * 20_001), "20,001 demonstrations"),
+    ],
+)
+def test_oversized_files_are_refused_before_their_parts_are_read(write, name, make, cause):
+    with pytest.raises(irl.InputError, match=cause):
+        irl.load_world(write(name, make()))
+
+
+def test_too_many_steps_are_refused_before_they_are_read(write):
+    with pytest.raises(irl.InputError, match="too many steps"):
+        irl.load_demonstrations(write("a.csv", EPISODES + "x\n" * 1_000_010), grid("..T"))
 
 
 @pytest.mark.parametrize(
@@ -156,7 +189,11 @@ def test_impossible_demonstrations_are_refused(write, steps, cause):
 SAMPLES = {
     "a.json": (DATA / "version-1.json").read_text(encoding="utf-8"),
     "a.txt": LAKE,
+    "list.txt": 'lake = [\n  "SF",\n  "HG"]',
+    "maze.txt": "Maze\n#####\n#S G#\n#####\n",
     "a.map": MAP,
+    "labels.csv": ",0,1,2\n0,0.0,0.0,1.0\n1,0.0,0.0,0.0\n",
+    "episodes.log.csv": "state,action,next_state,terminated\n0,1,1,False\n1,1,2,True\n",
     "a.csv": "Title\n0;#;1,5\nS;;T -2\n",
     "episodes.csv": EPISODES,
 }
@@ -172,8 +209,8 @@ JSON = st.recursive(
 
 def check_loads_or_is_refused(path):
     with suppress(irl.InputError):
-        if path.stem == "episodes":
-            assert irl.load_demonstrations(path, grid("..T"))
+        if path.stem.startswith("episodes"):
+            assert irl.load_demonstrations(path, grid("..T"), notify=print)
         else:
             experiment = irl.load_experiment(path)
             irl.save_experiment(experiment, path.with_name("again.json"))

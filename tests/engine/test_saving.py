@@ -65,6 +65,44 @@ def test_a_mishap_in_mid_save_leaves_the_old_file(saved, mishap):
     assert irl.load_world(saved) == grid("S.T")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="POSIX locks")
+def test_a_draft_stays_while_its_save_lives_and_goes_once_it_is_killed(saved):
+    script = (
+        "import os, irl_engine as i; os.fsync = lambda _: input('paused\\n'); "
+        "i.save_world(i.GridWorld.blank(2, 2), 'b.json')"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script], cwd=saved.parent, **pipes) as other:
+        other.stdout.readline()
+        (draft,) = saved.parent.glob(".*")
+        os.utime(draft, (0, 0))
+        irl.save_world(grid(".."), saved)
+        assert draft.exists()
+        os.utime(draft)
+        other.kill()
+        other.wait()
+    irl.save_world(grid(".."), saved)
+    assert list(saved.parent.iterdir()) == [saved]
+
+
+def test_an_empty_draft_is_removed_only_when_old(saved):
+    draft = saved.with_name(".irl-draft-0123456789abcdef.tmp")
+    draft.touch()
+    irl.save_world(grid(".."), saved)
+    assert draft.exists()
+    os.utime(draft, (0, 0))
+    irl.save_world(grid(".."), saved)
+    assert not draft.exists()
+
+
+@pytest.mark.parametrize("name", [".0123456789abcdef.tmp", ".irl-draft-notes.tmp", "a.json.tmp"])
+def test_other_temporary_files_are_left_alone(saved, name):
+    saved.with_name(name).write_text("theirs")
+    os.utime(saved.with_name(name), (0, 0))
+    irl.save_world(grid(".."), saved)
+    assert saved.with_name(name).exists()
+
+
 def test_demonstrations_come_back_exactly(tmp_path):
     experiment = irl.load_experiment("footprints")
     irl.save_demonstrations(experiment.demonstrations, tmp_path / "a.csv")
