@@ -10,7 +10,7 @@ from irl_engine.formats.tables import Row
 from irl_engine.support.errors import InputError
 
 COLUMNS = ("episode", "step", "row", "col", "action")
-LINES_BEFORE_HEADER = 10
+_LINES_BEFORE_HEADER = 10
 _SPELLINGS = {
     "episode": ("episode", "episodes", "episodeid", "ep", "trajectory", "traj"),
     "step": ("step", "steps", "timestep", "t"),
@@ -72,7 +72,7 @@ class Header:
 def find_header(rows: Iterator[Row]) -> Header:
     """Consume ``rows`` up to the header."""
     incomplete = None
-    for line, cells in itertools.islice(rows, LINES_BEFORE_HEADER):
+    for line, cells in itertools.islice(rows, _LINES_BEFORE_HEADER):
         header = Header(line, cells, _places(line, cells))
         if header.here and ("episode" in header.places or header.end_flags):
             return header

@@ -10,7 +10,7 @@ import numpy as np
 from irl_engine.experts.demonstrations import MAX_STEPS, Demonstration, check_amount, find_faults
 from irl_engine.experts.trajectories import NO_ACTION
 from irl_engine.formats.action_numbering import in_our_numbering
-from irl_engine.formats.demonstration_header import COLUMNS, LINES_BEFORE_HEADER, find_header
+from irl_engine.formats.demonstration_header import COLUMNS, find_header
 from irl_engine.formats.demonstration_rows import EpisodeReader
 from irl_engine.formats.files import PathLike, reading, write_atomically
 from irl_engine.formats.tables import find_separator, format_rows, table_rows
@@ -48,9 +48,9 @@ def holds_demonstrations(path: PathLike) -> bool:
 
 
 def _parse(text: str, world: World, notify: Callable[[str], None]) -> tuple[Demonstration, ...]:
-    _check_length(text)
     rows = table_rows(text, find_separator(text))
     header = find_header(rows)
+    _check_length(text, header.line)
     reader = EpisodeReader(header, world)
     episodes = reader.read(rows)
     check_amount(len(episodes), sum(map(len, episodes.values())))
@@ -69,9 +69,9 @@ def _parse(text: str, world: World, notify: Callable[[str], None]) -> tuple[Demo
     return demonstrations
 
 
-def _check_length(text: str) -> None:
+def _check_length(text: str, header_line: int) -> None:
     """Counting the lines that hold something is far quicker than reading them."""
     filled = re.finditer(r"\w.*", text)
-    most = MAX_STEPS + LINES_BEFORE_HEADER
+    most = MAX_STEPS + header_line
     if text.count("\n") > most and next(itertools.islice(filled, most, None), None):
         raise InputError(f"there are too many steps; the limit is {MAX_STEPS:,}")

@@ -12,6 +12,7 @@ _SEPARATORS = "\t;|,"
 _EXCEL_HINT = re.compile(r'\s*+"?sep=([^\w"\r\n])', re.IGNORECASE)
 _MAX_LINES = 2_100_000
 """Room for a million steps, double-spaced."""
+_MAX_CELLS = 25_000_000
 _MAX_ROW_CHARACTERS = 100_000
 
 Row = tuple[int, list[str]]
@@ -32,6 +33,8 @@ def table_rows(text: str, separator: str) -> Iterator[Row]:
     """Each line that holds anything, if only separators."""
     if text.count("\n") > _MAX_LINES:
         raise InputError(f"there are too many lines; the limit is {_MAX_LINES:,}")
+    if text.count(separator) > _MAX_CELLS:
+        raise InputError(f"there are too many cells; the limit is {_MAX_CELLS:,}")
     row_length = 0
 
     def lines() -> Iterator[str]:

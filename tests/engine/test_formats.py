@@ -133,6 +133,7 @@ def test_refusals(write, name, content, cause):
         ("a.txt", lambda: '"SF",' * 3000, "map is too large"),
         ("a.map", lambda: MAP + "....\n" * 3000, "map is too large"),
         ("a.csv", lambda: "\n" * 2_200_000 + "0", "too many lines"),
+        ("a.csv", lambda: "," * 25_000_001, "too many cells"),
         ("a.csv", lambda: "," * 200_000, "line 1: the row is longer"),
         ("a.csv", lambda: '"\n",' * 50_000, "the row is longer"),
         ("a.json", lambda: "[" + "[]," * 2_200_000, "too many values"),
@@ -153,7 +154,7 @@ def test_oversized_files_are_refused_before_their_parts_are_read(write, name, ma
 
 def test_too_many_steps_are_refused_before_they_are_read(write):
     with pytest.raises(irl.InputError, match="too many steps"):
-        irl.load_demonstrations(write("a.csv", EPISODES + "x\n" * 1_000_010), grid("..T"))
+        irl.load_demonstrations(write("a.csv", EPISODES + "x\n" * 999_998), grid("..T"))
 
 
 @pytest.mark.parametrize(
