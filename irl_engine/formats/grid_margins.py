@@ -7,6 +7,7 @@ import string
 from irl_engine.formats.grid_cells import parse_cell
 from irl_engine.formats.tables import Row
 from irl_engine.support.errors import InputError
+from irl_engine.worlds.base import Tile
 
 MAX_MARGIN = 10
 _LONGEST_TYPO = 2
@@ -113,9 +114,9 @@ def _are_labels(edge: list[str], body: list[list[str]], where: str) -> bool:
         return True
     if not _counts(edge):
         return False
-    # Whatever writes a reward of one as 1.0 did not write these as rewards.
-    has_decimals = any(re.fullmatch(r"-?\d+[.,]0+", text) for text in texts)
-    if has_decimals and not any(text.lstrip("-").isdigit() for text in texts):
+    # Whatever writes every reward like 1.0 did not write these as rewards.
+    all_decimals = all(re.fullmatch(r"-?\d+[.,]\d+(?:e[+-]\d+)?", text) for text in texts)
+    if all_decimals and any(re.search(r"[.,]0+$", text) for text in texts):
         return True
     if edge[0] == "0" and len(edge) >= _FEWEST_DOUBTFUL_LABELS:
         raise _doubtful(f"{where} (0, 1, 2, …)", "write the first as 0.0")
@@ -139,11 +140,11 @@ def _is_named_series(labels: list[str]) -> bool:
 
 def _is_scale(labels: list[str]) -> bool:
     """Evenly spaced numbers, such as coordinates."""
-    values = [cell[1] for label in labels if label and (cell := parse_cell(label))]
+    cells = [parse_cell(label) for label in labels if label[-1:].isdigit()]
+    values = [cell[1] for cell in cells if cell and cell[0] == Tile.FLOOR]
     gaps = {round(second - first, 9) for first, second in itertools.pairwise(values)}
-    return (
-        len(values) == len(labels) >= _FEWEST_DOUBTFUL_LABELS and len(gaps) == 1 and 0 not in gaps
-    )
+    is_even = len(gaps) == 1 and 0 not in gaps
+    return is_even and len(values) == len(labels) >= _FEWEST_DOUBTFUL_LABELS
 
 
 def _doubtful(where: str, remedy: str) -> InputError:

@@ -75,6 +75,12 @@ def test_numbers_that_fit_both_numberings_are_ours_with_a_warning():
     assert episode.actions.tolist() == [DOWN, RIGHT, NONE]
 
 
+@pytest.mark.parametrize(("third", "warnings"), [(RIGHT, 0), (DOWN, 1)])
+def test_a_walk_on_ice_is_beyond_doubt_only_without_slips(load, notices, third, warnings):
+    load(f"episode,row,col,action\n0,0,0,1\n0,0,1,1\n0,0,2,{third}\n0,0,3,")
+    assert len(notices) == warnings
+
+
 def test_numbers_that_fit_only_the_lakes_numbering_are_converted(load, notices):
     assert load("episode,step,row,col,action\n0,0,0,0,3\n0,1,0,1,") == [[[0, 0, UP], [0, 1, NONE]]]
     assert "only that fits" in notices[0]
@@ -94,6 +100,7 @@ def test_what_we_saved_on_a_lake_comes_back_unchanged(load, tmp_path):
         ("episode,step,row,col,key\n0,0,0,0,down", LAKE, "'key' would not be used"),
         ("episode,step,x,y\n0,0,0,0", LAKE, "needs 'row' and 'col' columns, or 'state'"),
         ("episode,step,state\n#REF!,0,0\n0,1,4", LAKE, "line 2: the episode '#REF!' is no number"),
+        ("state,action,done\n0,down,True", LAKE, "needs an 'episode' column"),
         ("step,row,col\n0,0,0", LAKE, "needs an 'episode' column"),
         ("episode,state\n0,16", LAKE, "line 2: state must be from 0 to 15"),
         ("episode,state\n0,1", grid("#.."), "may or may not count this world's walls"),
