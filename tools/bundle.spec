@@ -8,6 +8,7 @@ from PyInstaller.utils.hooks import collect_data_files
 
 BINARY_KINDS = ("BINARY", "EXTENSION")
 root = Path(SPECPATH).parent
+sources = set()
 unused_modules = [
     *("distributed", "hypothesis", "matplotlib", "mypy", "numba", "pytest", "setuptools"),
     *("tkinter", "unittest.mock", "PySide6.QtNetwork", "PySide6.QtDBus", "pyqtgraph.opengl"),
@@ -42,6 +43,8 @@ def program(name, script, console):
     files = [each for each in analysis.binaries + analysis.datas if not unused_files.search(each[0])]
     if sys.platform == "linux":
         files = without_orphans(files)
+    shipped = [*files, *analysis.pure, *analysis.scripts]
+    sources.update(source for _, source, kind in shipped if kind != "SYMLINK" and source != "-")
     archive = PYZ(analysis.pure)
     return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console), files
 
@@ -51,3 +54,4 @@ COLLECT(
     *program("irl-engine", "irl_engine/__main__.py", console=True),
     name="irl-workbench",
 )
+Path(workpath, "sources.txt").write_text("\n".join(sorted(sources)), encoding="utf-8")

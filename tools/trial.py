@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 def try_commands(
     engine: Path, workbench: Path, environment: Mapping[str, str] = os.environ
 ) -> None:
-    """Solve an example, and export a figure of it."""
+    """Solve an example, sweep it, and export a figure of it."""
     with tempfile.TemporaryDirectory() as folder:
 
         def output(*command: str | Path) -> bytes:
@@ -22,6 +22,7 @@ def try_commands(
         examples = list((ROOT / "resources" / "examples").iterdir())
         assert len(output(engine, "examples").splitlines()) == len(examples)
         assert json.loads(output(engine, "solve", "paper-5x5", "--json"))["correlation"] > 0.9
+        assert b"Added 1 " in output(engine, "sweep", "paper-5x5", "-o", "a.csv", "--workers", "1")
         assert output(workbench, "--version").startswith(b"irl-workbench")
         for name, mark in (("a.png", b"PNG"), ("a.svg", b"<svg"), ("a.pdf", b"%PDF")):
             output(workbench, "courtyard", "--export", name)
