@@ -57,7 +57,7 @@ def whole_on_clarabel(mdp: MDP, policy: Ints, lam: float | None) -> Answer:
 
 
 def _owner(margins: Margins) -> Sparse:
-    return sparse.eye_array(margins.owners[-1] + 1, format="csr")[margins.owners]
+    return sparse.eye_array(margins.groups[-1] + 1, format="csr")[margins.groups]
 
 
 def _sparse_program(margins: Margins, lam: float) -> tuple[Floats, Sparse]:

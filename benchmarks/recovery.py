@@ -14,7 +14,7 @@ from irl_engine.core.margins import Margins
 from irl_engine.core.mdp import MDP
 from irl_engine.core.planning import value_iteration
 from irl_engine.core.scores import score
-from irl_engine.methods.linear import linear_irl
+from irl_engine.methods.linear.method import linear_irl
 from irl_engine.methods.sparse.method import sparse_irl
 from irl_engine.support.arrays import Bools, Floats
 from irl_engine.worlds.grid import GridWorld

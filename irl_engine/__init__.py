@@ -28,8 +28,8 @@ from irl_engine.formats.toy_text import mdp_from_gymnasium
 from irl_engine.methods.base import Fit
 from irl_engine.methods.basis import basis_irl
 from irl_engine.methods.features import basis_features
-from irl_engine.methods.linear import critical_lambda, linear_irl
-from irl_engine.methods.maxent import maxent_irl
+from irl_engine.methods.linear.method import critical_lambda, linear_irl
+from irl_engine.methods.maxent.method import maxent_irl
 from irl_engine.methods.sparse.method import sparse_irl
 from irl_engine.methods.trajectory import trajectory_irl
 from irl_engine.support.errors import Cancelled, InputError, IRLError, SolverError

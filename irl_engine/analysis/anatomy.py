@@ -7,9 +7,7 @@ import numpy as np
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.running import run
 from irl_engine.methods.base import NOISE
-from irl_engine.methods.linear import Linear
-from irl_engine.methods.margin_program import penalised
-from irl_engine.support.arrays import Floats
+from irl_engine.methods.linear.method import Linear, LinearFit
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, Step, relabelled, silent
 from irl_engine.worlds.base import Cell
@@ -30,6 +28,8 @@ class Constraint:
 
 @dataclass(frozen=True)
 class Anatomy:
+    """The first program that was solved, and its optimum."""
+
     states: int
     contested_states: int
     rivals: int
@@ -38,6 +38,10 @@ class Anatomy:
     lam: float
     critical_lambda: float
     r_max: float
+    other_price: float
+    """The price of reward outside terminal goals, as a multiple of λ."""
+    rounds: tuple[tuple[int, int], ...]
+    """For each further round: the cells left unexplained before it, and those that it added."""
     margin_sum: float
     reward_norm: float
     nonzero_cells: int
@@ -65,11 +69,11 @@ def dissect(
     outcome = run(linear, memo, relabelled(progress, Step("Solving the program")))
     method, world = linear.method, linear.world
     assert isinstance(method, Linear)
-    optima, reward = method.optima(outcome.evidence, memo), outcome.fit.reward
-    margins, cells = optima.margins, world.cells
+    assert isinstance(fit := outcome.fit, LinearFit)
+    problem, reward = method.optima(method.programs(outcome.evidence, memo)).problem, fit.optimum
+    margins, cells = problem.margins, world.cells
     values = margins.solver.values(reward)
     gaps = margins.rivals @ values
-    least: Floats = margins.least(values) if gaps.size else gaps
     # Far from any reward a margin is tiny without being zero, so compare it with its own terms.
     binding = np.flatnonzero(gaps <= 10 * NOISE * (abs(margins.rivals) @ np.abs(values)))
 
@@ -89,15 +93,17 @@ def dissect(
 
     return Anatomy(
         states=len(reward),
-        contested_states=len(least),
+        contested_states=len(margins.states),
         rivals=len(gaps),
-        ties=0 if optima.soft else margins.ties.shape[0],
-        soft=optima.soft,
+        ties=0 if problem.soft else margins.ties.shape[0],
+        soft=problem.soft,
         lam=outcome.fit.lam or 0.0,
         critical_lambda=outcome.fit.critical_lambda or 0.0,
         r_max=method.r_max,
-        margin_sum=float(penalised(least).sum()),
-        reward_norm=float(np.abs(reward).sum()),
+        other_price=fit.other_price,
+        rounds=tuple((each.unexplained, int(np.count_nonzero(each.reward))) for each in fit.rounds),
+        margin_sum=problem.margin_sum(values),
+        reward_norm=problem.norm(reward),
         nonzero_cells=int(np.count_nonzero(reward)),
         cells_at_bound=int((np.abs(reward) > (1 - 10 * NOISE) * method.r_max).sum()),
         binding_count=len(binding),

@@ -7,7 +7,7 @@ import numpy as np
 from irl_engine.core.scores import Scores
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.running import judge, run_forward
-from irl_engine.methods.linear import Linear
+from irl_engine.methods.linear.method import Linear
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, Step, relabelled, silent
 
@@ -39,13 +39,13 @@ def lambda_path(
     forward = run_forward(experiment, memo, progress)
     method = experiment.with_settings(method=Linear.name).method
     assert isinstance(method, Linear)
-    optima = method.optima(forward.evidence, memo)
-    path = LambdaPath(optima.critical_lambda(progress))
+    programs = method.programs(forward.evidence, memo)
+    path = LambdaPath(programs.of_the_paper.critical_lambda(progress))
     for done, share in enumerate(_SHARES if path.critical_lambda else ()):
         step = Step("Following λ", done / len(_SHARES))
         progress(replace(step, preview=path))
         inner, lam = relabelled(progress, step), float(share * path.critical_lambda)
-        fit = replace(method, lam=lam).fit(optima, inner)
+        fit = replace(method, lam=lam).fit(programs, inner)
         scores = judge(forward, fit, 0, Memo(), inner).scores
         point = PathPoint(lam, scores, int(np.count_nonzero(fit.reward)))
         path = replace(path, points=(point, *path.points))

@@ -1,14 +1,16 @@
 """How far one cell's reward can move, the others fixed, while the expert stays optimal.
 
 Changing R(s) by δ changes each margin by δ times its response to that cell, so the range is the
-intersection of one half-line per margin. A tie has to stay a tie, which pins any cell it feels.
+intersection of one half-line per condition. The conditions are the planner's own: an action ties
+while its margin is within a tolerance, relative to the values around it, and is worse beyond that.
 """
 
 import numpy as np
+from scipy import sparse
 
 from irl_engine.core.margins import Margins
 from irl_engine.core.mdp import MDP
-from irl_engine.core.planning import TIE_TOLERANCE, Plan, without_background
+from irl_engine.core.planning import Plan, without_background
 from irl_engine.editing.canvas import Canvas
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Forward
@@ -19,52 +21,67 @@ from irl_engine.support.progress import Progress, Step, silent
 from irl_engine.worlds.base import Cell
 from irl_engine.worlds.grid import GridWorld
 
-_ROUNDED_TO_ZERO = 1e-6
+_ROUNDING = 1e-14
+_NEGLIGIBLE = 1e-6
+"""A change below this share of the rewards is no more than the tolerance for ties allows."""
 MAX_IDLE_WORK = 20_000_000
 """Painted cells × states, beyond which idle cells are not looked for."""
 
 
 class Leeway:
+    """Conditions of the form slack + δ · (rows · response) ≥ 0, for the response of V to a cell."""
+
     def __init__(self, mdp: MDP, plan: Plan, reward: Floats) -> None:
-        self._mdp = mdp
-        self._margins = margins = Margins.of(mdp, plan.optimal_actions)
+        margins, states = Margins.of(mdp, plan.optimal_actions), np.arange(mdp.n_states)
+        self._solver = margins.solver
         # From the same policy as the responses: near a tie, the plan's own differ in every digit.
-        pay, _ = without_background(mdp, reward)
-        own = pay[plan.policy, np.arange(mdp.n_states)]
-        at_once = own[margins.rival_states] - pay[margins.rival_actions, margins.rival_states]
-        # With γ = 0 there are no rivals, and so nothing to divide.
-        self._slack = np.maximum(
-            margins.rivals @ margins.solver.values(own) + at_once / mdp.gamma, 0
-        )
+        rewards, _ = without_background(mdp, reward)
+        own = rewards[plan.policy, states]
+        values = self._solver.values(own)
+        tolerance = plan.tie_tolerance * plan.scale
+        tolerance_rows = plan.tie_tolerance * mdp.under(plan.policy).multiply(np.sign(values))
+        rivals = (margins.rivals, margins.rival_states, margins.rival_actions)
+        ties = (margins.ties, margins.tie_states, margins.tie_actions)
+        rows, slacks = [], []
+        # A rival stays behind by the tolerance, and a tie stays within it on either side.
+        for (gaps, where, actions), side, allowance in (
+            (rivals, 1, -1),
+            (ties, 1, 1),
+            (ties, -1, 1),
+        ):
+            lead = own[where] - rewards[actions, where] + mdp.gamma * (gaps @ values)
+            slacks.append(side * lead + allowance * tolerance[where])
+            rows.append(mdp.gamma * (side * gaps + allowance * tolerance_rows.tocsr()[where]))
+        self._rows = sparse.vstack(rows, format="csr")
+        self._slack = np.maximum(np.concatenate(slacks), 0)
 
     def changes(self, states: Ints) -> tuple[Floats, Floats]:
         """The least and the greatest change to each state's reward."""
-        units = np.zeros((self._mdp.n_states, len(states)))
+        units = np.zeros((self._rows.shape[1], len(states)))
         units[states, np.arange(len(states))] = 1
-        values = self._margins.solver.values(units)
-        rivals, ties = self._margins.rivals, self._margins.ties
-        response = rivals @ values
-        felt = np.abs(response) > TIE_TOLERANCE * (abs(rivals) @ values)
+        values = self._solver.values(units)
+        response = self._rows @ values
+        responds = np.abs(response) > _ROUNDING * (abs(self._rows) @ values)
         with np.errstate(over="ignore"):
-            limits = -self._slack[:, None] / np.where(felt, response, 1)
-        least = limits.max(axis=0, where=felt & (response > 0), initial=-np.inf)
-        greatest = limits.min(axis=0, where=felt & (response < 0), initial=np.inf)
-        pinned = (np.abs(ties @ values) > TIE_TOLERANCE * (abs(ties) @ values)).any(axis=0)
-        return np.where(pinned, 0, least), np.where(pinned, 0, greatest)
+            limits = -self._slack[:, None] / np.where(responds, response, 1)
+        least = limits.max(axis=0, where=responds & (response > 0), initial=-np.inf)
+        greatest = limits.min(axis=0, where=responds & (response < 0), initial=np.inf)
+        return least, greatest
 
 
 def reward_range(
     experiment: Experiment, cell: Cell, memo: Memo | None = None, progress: Progress = silent
 ) -> tuple[float, float] | None:
-    """The true rewards of ``cell`` that keep every optimal action optimal. None in a wall."""
+    """The true rewards of ``cell`` at which no optimal action changes. None in a wall."""
     (state,) = experiment.world.states_at(cell)
     if state < 0:
         return None
     forward = run_forward(experiment, memo, progress)
     least, greatest = _leeway(forward, memo).changes(np.array([state]))
     reward = forward.reward[state]
-    ends = reward + np.append(least, greatest)
-    low, high = np.where(np.abs(ends) <= _ROUNDED_TO_ZERO * abs(reward), 0, ends).tolist()
+    changes = np.append(least, greatest)
+    ends = reward + changes * (np.abs(changes) > _NEGLIGIBLE * np.abs(forward.reward).max())
+    low, high = np.where(np.abs(ends) <= _NEGLIGIBLE * abs(reward), 0, ends).tolist()
     return low, high
 
 

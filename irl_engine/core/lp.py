@@ -1,6 +1,7 @@
 """Linear programs on Clarabel. Nothing else in the project talks to the solver."""
 
 import math
+from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -63,6 +64,8 @@ def _solve(
     height, width = program.rows.shape
     # The gap is a sum over the rows. A small one keeps noise from deciding the recovered ties.
     gap = settings.tol_gap_rel = min(max(_GAP_PER_ROW * height, 1e-10), 1e-7)
+    # Clarabel stops when either gap is small enough.
+    settings.tol_gap_abs = gap
     if not careful:
         # Large programs can stall a hair short of the tolerances, which is no reason to start over.
         settings.reduced_tol_feas = settings.reduced_tol_gap_abs = _NEAR_MISS * settings.tol_feas
@@ -82,18 +85,29 @@ def _solve(
         settings,
     )
     raised: list[BaseException] = []
-
-    def should_stop(info: Any) -> bool:
-        # Clarabel prints and swallows exceptions, so carry them across it.
-        try:
-            residual = max(info.gap_rel, info.res_primal, gap)
-            progress(Step(stage, max(math.log(residual, gap), 0)))
-        except BaseException as error:
-            raised.append(error)
-        return bool(raised)
-
-    solver.set_termination_callback(should_stop)
+    watcher = _watcher(stage, gap, progress, raised)
+    next(watcher)
+    solver.set_termination_callback(watcher.send)
     solution = solver.solve()
     if raised:
         raise raised[0]
     return Optimum(unit * np.array(solution.x), np.array(solution.z)), str(solution.status)
+
+
+def _watcher(
+    stage: str, gap: float, progress: Progress, raised: list[BaseException]
+) -> Generator[bool, Any, None]:
+    """Is sent each iteration's figures, and answers whether to stop.
+
+    Clarabel swallows exceptions, so they are carried across it in ``raised``. Python delivers a
+    waiting Ctrl+C as its code is entered: a function would get it before its ``try``, but a
+    generator resumes inside one.
+    """
+    try:
+        while True:
+            info = yield False
+            residual = max(info.gap_rel, info.res_primal, gap)
+            progress(Step(stage, max(math.log(residual, gap), 0)))
+    except (Exception, KeyboardInterrupt, SystemExit) as error:
+        raised.append(error)
+        yield True

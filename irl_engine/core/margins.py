@@ -45,6 +45,8 @@ class Margins:
     rival_actions: Ints
     ties: Sparse
     """One row per further action of the expert. ties · V must be 0."""
+    tie_states: Ints
+    tie_actions: Ints
 
     @classmethod
     def of(cls, mdp: MDP, expert: ArrayLike) -> "Margins":
@@ -62,7 +64,9 @@ class Margins:
         rival = distinct & ~tied & ~_copies_a_tie(gaps, states, tied, mdp.n_actions)
         policy = lead if seen.all() else np.where(seen[:, None], ~others, 1 / mdp.n_actions)
         return cls(
-            mdp.bellman_matrix(policy), gaps[rival], states[rival], actions[rival], gaps[tied]
+            mdp.bellman_matrix(policy),
+            *(gaps[rival], states[rival], actions[rival]),
+            *(gaps[tied], states[tied], actions[tied]),
         )
 
     @cached_property
@@ -70,19 +74,37 @@ class Margins:
         """Turns rewards into the expert's values."""
         return PolicySolver(self.bellman)
 
-    @cached_property
-    def owners(self) -> Ints:
-        """For each rival, its state's place among the states that have rivals."""
-        return np.cumsum(np.diff(self.rival_states, prepend=-1) > 0) - 1
+    @property
+    def n_states(self) -> int:
+        return self.bellman.shape[0]
 
     @cached_property
-    def contests(self) -> Ints:
-        """For each state that has rivals, the row of the first."""
-        return np.flatnonzero(np.diff(self.owners, prepend=-1))
+    def first_rivals(self) -> Ints:
+        """The row at which each state's rivals begin."""
+        return np.flatnonzero(np.diff(self.rival_states, prepend=-1))
+
+    @cached_property
+    def states(self) -> Ints:
+        """The states that have rivals."""
+        return self.rival_states[self.first_rivals]
+
+    @cached_property
+    def groups(self) -> Ints:
+        """For each rival, its state's place in ``states``."""
+        return self.states.searchsorted(self.rival_states)
+
+    def by_state(self, reduction: np.ufunc, by_rival: Floats) -> Floats:
+        """One number for each of ``states``, such as the minimum over its rivals."""
+        return reduction.reduceat(by_rival, self.first_rivals)
 
     def least(self, values: Floats) -> Floats:
-        """The smallest margin in each state that has rivals."""
-        return np.minimum.reduceat(self.rivals @ values, self.contests)
+        """The smallest margin in each of ``states``."""
+        return self.by_state(np.minimum, self.rivals @ values)
+
+    def arrivals(self, start: Floats) -> Floats:
+        """Per state: the discounted weight of the expert's episodes that end or settle there."""
+        # A row of I − γP_π sums to 1 − γ, but to 1 in a terminal, which is visited only once.
+        return self.solver.visits(start) * self.bellman.sum(axis=1)
 
     def violation(self, reward: Floats) -> float:
         """By how much the worst margin is negative, or the worst tie is broken."""

@@ -135,15 +135,7 @@ class PolicySolver:
     """One factorisation of I − γP_π, for any number of value and visit computations."""
 
     def __init__(self, bellman_matrix: Sparse) -> None:
-        # Without pivoting, an M-matrix keeps even tiny values accurate relative to their size.
-        self._factors = splu(
-            bellman_matrix.T,
-            permc_spec="MMD_AT_PLUS_A",
-            diag_pivot_thresh=0,
-            relax=1,
-            panel_size=1,
-            options={"SymmetricMode": True},
-        )
+        self._factors = factorised(bellman_matrix)
 
     def values(self, rewards: Floats) -> Floats:
         """(I − γP_π)⁻¹ R, for a vector or for each column of a matrix."""
@@ -152,6 +144,19 @@ class PolicySolver:
     def visits(self, start: Floats) -> Floats:
         """The expected discounted number of visits to each state."""
         return self._factors.solve(start)
+
+
+def factorised(matrix: Sparse) -> Any:
+    """SuperLU's factors of the transpose of an M-matrix, or of a positive definite one."""
+    # Neither needs pivoting, and without it an M-matrix keeps even tiny values accurate.
+    return splu(
+        matrix.T,
+        permc_spec="MMD_AT_PLUS_A",
+        diag_pivot_thresh=0,
+        relax=1,
+        panel_size=1,
+        options={"SymmetricMode": True},
+    )
 
 
 def _stack(transitions: Iterable[Any]) -> Sparse:

@@ -22,24 +22,26 @@ class Scores:
     """Share of non-terminal states where every recovered-optimal action is truly optimal."""
     return_lost: float | None = None
     """True value given up from the start distribution by following the recovered reward."""
+    return_kept: float | None = None
+    """The share of the return that it keeps: 0 is acting at random, and 1 is optimal."""
     explained: float | None = None
     """Chance that the recovered policy repeats an observed decision. Needs no true reward."""
 
     def readable(self) -> dict[str, str]:
         """Each score's label, and its value as text."""
         # Rounding down keeps one wrong cell in thousands from reading as 100%.
-        agreement, explained = (
+        agreement, kept, explained = (
             None if share is None else np.floor(share * 1000 + 1e-9) / 1000
-            for share in (self.agreement, self.explained)
+            for share in (self.agreement, self.return_kept, self.explained)
         )
         texts = {
             "Correlation": (self.correlation, ".3f"),
             "Agreement": (agreement, ".1%"),
-            "Return lost": (self.return_lost, ".3g"),
+            "Return kept": (kept, ".1%"),
             "Explained": (explained, ".1%"),
         }
         return {
-            label: "–" if value is None else format(value, style)
+            label: "–" if value is None else format(value, style).replace("-", "−")
             for label, (value, style) in texts.items()
         }
 
@@ -47,12 +49,13 @@ class Scores:
 def score(
     mdp: MDP, true_reward: ArrayLike, recovered_reward: ArrayLike, start: ArrayLike | None = None
 ) -> Scores:
-    """The three scores against a true reward. By default episodes start anywhere non-terminal."""
+    """The scores against a true reward. By default episodes start anywhere non-terminal."""
     reward, guess = mdp.checked_reward(true_reward), mdp.checked_reward(recovered_reward)
     first = normalised_rows(~mdp.terminal[None])[0] if start is None else mdp.checked_start(start)
     recovered = plan_recovered(mdp, guess)
     visits = state_visits(mdp, recovered.optimal_actions, first)
-    return against_truth(mdp, reward, value_iteration(mdp, reward), guess, recovered, visits)
+    truth = Truth(mdp, reward, value_iteration(mdp, reward), random_visits(mdp, first))
+    return truth.scores(guess, recovered, visits)
 
 
 def plan_recovered(mdp: MDP, reward: Floats, progress: Progress = silent) -> Plan:
@@ -64,21 +67,33 @@ def state_visits(mdp: MDP, choices: Bools | Floats, start: Floats) -> Floats:
     return PolicySolver(mdp.bellman_matrix(normalised_rows(choices))).visits(start)
 
 
-def against_truth(
-    mdp: MDP, reward: Floats, truth: Plan, guess: Floats, recovered: Plan, visits: Floats
-) -> Scores:
-    if truth.optimal_actions.all():
-        # Where nothing can be done wrong, a perfect score would be no achievement.
-        return Scores(correlation(reward, guess))
-    wrong = departures(truth, recovered)[~mdp.terminal]
-    # Summing each visit's regret avoids subtracting two nearly equal returns.
-    regret = np.where(truth.within(RECOVERED_TIE_TOLERANCE), 0, -truth.advantages)
-    regret_per_visit = (normalised_rows(recovered.optimal_actions) * regret).sum(axis=1)
-    return Scores(
-        correlation=correlation(reward, guess),
-        agreement=1 - float(wrong.mean()),
-        return_lost=float(visits @ regret_per_visit),
-    )
+def random_visits(mdp: MDP, start: Floats) -> Floats:
+    """Discounted visits when acting at random."""
+    return state_visits(mdp, np.ones((mdp.n_states, mdp.n_actions)), start)
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """What a recovered reward is scored against."""
+
+    mdp: MDP
+    reward: Floats
+    plan: Plan
+    random_visits: Floats
+
+    def scores(self, guess: Floats, recovered: Plan, visits: Floats) -> Scores:
+        """For the reward ``guess``, whose plan is ``recovered`` and makes these ``visits``."""
+        likeness = correlation(self.reward, guess)
+        if self.plan.optimal_actions.all():
+            # Where nothing can be done wrong, a perfect score would be no achievement.
+            return Scores(likeness)
+        wrong = departures(self.plan, recovered)[~self.mdp.terminal]
+        # Summing each visit's regret avoids subtracting two nearly equal returns.
+        regret = np.where(self.plan.within(RECOVERED_TIE_TOLERANCE), 0, -self.plan.advantages)
+        lost = float(visits @ (normalised_rows(recovered.optimal_actions) * regret).sum(axis=1))
+        at_stake = float(self.random_visits @ regret.mean(axis=1))
+        kept = 1 - lost / at_stake if at_stake > 0 else None
+        return Scores(likeness, 1 - float(wrong.mean()), lost, kept)
 
 
 def departures(truth: Plan, recovered: Plan) -> Bools:

@@ -11,7 +11,7 @@ from irl_engine.experts.observation import Observation
 from irl_engine.experts.trajectories import NO_ACTION
 from irl_engine.methods import METHODS
 from irl_engine.methods.base import Method
-from irl_engine.methods.linear import Linear
+from irl_engine.methods.linear.method import Linear
 from irl_engine.support.arrays import Bools, Bytes, ComparedByValue, Floats, frozen
 from irl_engine.support.errors import InputError
 from irl_engine.support.settings import Spec

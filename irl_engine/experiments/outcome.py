@@ -23,6 +23,7 @@ class Summary(NamedTuple):
     correlation: float | None
     agreement: float | None
     return_lost: float | None
+    return_kept: float | None
     explained: float | None
     optimal_return: float | None
     lambda_used: float | None
@@ -65,6 +66,8 @@ class Outcome(Forward):
     """The states where the recovered policy may do what the expert would not."""
     contradictions: Bools
     """The states where the expert's action is not optimal under the recovered reward."""
+    verdict: str
+    """In words, how the reward fails to explain the expert. Empty if it does not fail."""
     seconds: float
     """The time that the inverse method took."""
 
@@ -84,7 +87,7 @@ class Outcome(Forward):
 
     @property
     def notes(self) -> list[str]:
-        return [note for note in (self.fit.message, *self.caveats) if note]
+        return [note for note in (self.verdict, self.fit.message, *self.caveats) if note]
 
     @property
     def caveats(self) -> list[str]:

@@ -3,17 +3,15 @@
 import time
 from dataclasses import replace
 
-import numpy as np
-
 from irl_engine.core import scores
-from irl_engine.core.lp import FEASIBILITY
 from irl_engine.core.planning import value_iteration
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.observing import observe
 from irl_engine.experiments.outcome import Forward, Outcome
+from irl_engine.experiments.verdict import contradictions, explained, verdict
 from irl_engine.experts.observation import PLANNING
 from irl_engine.methods.base import Fit
-from irl_engine.support.arrays import Bools, Floats, normalised_rows, usual_value
+from irl_engine.support.arrays import Floats, usual_value
 from irl_engine.support.errors import InputError
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, Step, silent
@@ -73,15 +71,14 @@ def judge(forward: Forward, fit: Fit, seconds: float, memo: Memo, progress: Prog
     )
     seen = evidence.choices.any(axis=1) & ~mdp.terminal
     if forward.has_truth:
-        marks = scores.against_truth(mdp, forward.reward, forward.plan, fit.reward, plan, visits)
+        at_random = memo.recall("random", (mdp, start), lambda: scores.random_visits(mdp, start))
+        truth = scores.Truth(mdp, forward.reward, forward.plan, at_random)
+        marks = truth.scores(fit.reward, plan, visits)
         departures = scores.departures(forward.plan, plan)
     else:
         marks = scores.Scores()
         departures = seen & (best & (evidence.counts == 0)).any(axis=1)
-    if evidence.shows_preference:
-        marks = replace(marks, explained=_explained(best[seen], evidence.choices[seen]))
-    # A loss within the solver's accuracy is no contradiction.
-    tolerated = best | (plan.advantages >= -FEASIBILITY * np.abs(fit.reward).max())
+    marks = replace(marks, explained=explained(forward, plan))
     return Outcome(
         **vars(forward),
         fit=fit,
@@ -89,7 +86,8 @@ def judge(forward: Forward, fit: Fit, seconds: float, memo: Memo, progress: Prog
         recovered_visits=visits,
         scores=marks,
         departures=departures,
-        contradictions=seen & ~(tolerated & evidence.choices).any(axis=1),
+        contradictions=contradictions(forward, fit.reward, plan),
+        verdict=verdict(forward, plan, marks),
         seconds=seconds,
     )
 
@@ -122,7 +120,3 @@ def _recover(forward: Forward, memo: Memo, progress: Progress) -> tuple[Fit, flo
     # The method is handed the evidence alone, so it cannot see the true reward.
     fit = forward.experiment.method.recover(forward.evidence, memo, report)
     return fit, time.perf_counter() - began - scoring
-
-
-def _explained(best: Bools, choices: Bools) -> float | None:
-    return float((normalised_rows(best) * choices).sum(axis=1).mean()) if len(best) else None

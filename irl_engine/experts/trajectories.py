@@ -84,14 +84,14 @@ class Trajectories(ComparedByValue):
         """Discounted visits to each state, per episode."""
         return np.bincount(self.states, mdp.gamma**self.steps, mdp.n_states) / max(len(self), 1)
 
-    def decisions(self, mdp: MDP, discount: float = 1.0) -> Floats:
+    def decisions(self, mdp: MDP) -> Floats:
         """S×A counts. A missing action is shared among those that explain the move."""
         shares = (self.actions[:, None] == np.arange(mdp.n_actions)).astype(float)
         successors = self.successors
         if (missing := (self.actions == NO_ACTION) & (successors != ENDED)).any():
             chances = move_chances(mdp, self.states[missing], successors[missing])
             shares[missing] = normalised_rows(chances) * chances.any(axis=1, keepdims=True)
-        weights = discount**self.steps * ~mdp.terminal[self.states]
+        weights = ~mdp.terminal[self.states]
         columns = [np.bincount(self.states, weights * share, mdp.n_states) for share in shares.T]
         return np.column_stack(columns).astype(float)
 

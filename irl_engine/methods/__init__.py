@@ -2,8 +2,8 @@
 
 from irl_engine.methods.base import Method
 from irl_engine.methods.basis import Basis
-from irl_engine.methods.linear import Linear
-from irl_engine.methods.maxent import MaxEnt
+from irl_engine.methods.linear.method import Linear
+from irl_engine.methods.maxent.method import MaxEnt
 from irl_engine.methods.sparse.method import Sparse
 from irl_engine.methods.trajectory import Trajectory
 

@@ -11,7 +11,7 @@ from irl_engine.analysis.comparison import Entry, compare_methods
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Forward
 from irl_engine.methods import METHODS
-from irl_engine.methods.linear import Linear
+from irl_engine.methods.linear.method import Linear
 from irl_gui.maps.figure import thumbnail
 from irl_gui.maps.layers import state_picture
 from irl_gui.maps.picture import Picture

@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt
 from irl_engine.analysis.lambda_path import LambdaPath, lambda_path
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Forward
-from irl_engine.methods.linear import Linear
+from irl_engine.methods.linear.method import Linear
 from irl_gui.model.session import Session
 from irl_gui.pages.page import Page
 from irl_gui.widgets.basics import holding, row

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Forward
-from irl_engine.methods.linear import Linear
+from irl_engine.methods.linear.method import Linear
 from irl_gui.model.session import Session
 from irl_gui.solving.child import Work
 from irl_gui.solving.worker import is_light

@@ -4,7 +4,7 @@ from PySide6.QtCore import QLineF, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from irl_engine.methods.linear import AUTOMATIC_SHARE, Linear
+from irl_engine.methods.linear.method import AUTOMATIC_SHARE, Linear
 from irl_gui.maps.surround import label, set_type
 from irl_gui.model.session import Session
 from irl_gui.text import number

@@ -16,7 +16,7 @@ from irl_gui.widgets.plot import Plot, colour_line
 _MEANINGS = {
     "Correlation": "Pearson correlation between the true and the recovered reward",
     "Agreement": "Share of cells where every best action under the recovered reward is truly best",
-    "Return lost": "True value given up by following the recovered reward from the start",
+    "Return kept": "By following the recovered reward from the start: 0% is random, 100% optimal",
     "Explained": "How often the recovered policy makes the expert's choice, where that was seen",
 }
 
@@ -102,7 +102,7 @@ class ScoresPanel(QWidget):
         self._pinned_heading.setVisible(pinned is not None)
         if outcome:
             optimum = f"Of an optimal return of {number(outcome.optimal_return)}"
-            self.values["Return lost"].setToolTip(optimum)
+            self.values["Return kept"].setToolTip(optimum)
         self._heading.setText("Scores of the kept reward" if kept else "Scores")
         self.pin.setChecked(pinned is not None)
         self.keep.setChecked(kept)

@@ -6,7 +6,7 @@ from irl_engine.experiments.configuring import SETTING_GROUPS
 from irl_engine.experiments.experiment import METHOD_SPEC
 from irl_engine.experts.observation import Observation
 from irl_engine.methods import METHODS
-from irl_engine.methods.linear import Linear
+from irl_engine.methods.linear.method import Linear
 from irl_gui.model.session import Session
 from irl_gui.panels.demonstrations import DemonstrationList
 from irl_gui.panels.grid_size import GridSize

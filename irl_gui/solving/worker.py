@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QThread, Signal
 
 from irl_engine.experiments.experiment import Experiment
-from irl_engine.methods.linear import Linear
+from irl_engine.methods.linear.method import Linear
 from irl_engine.support.errors import Cancelled
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Step

@@ -7,7 +7,7 @@ from scipy import sparse
 
 import irl_engine as irl
 from benchmarks.painted_worlds import painted_world
-from irl_engine.methods.maxent import Likelihood
+from irl_engine.methods.maxent.likelihood import Likelihood
 from irl_engine.methods.weight_program import best_weights
 from irl_engine.support.progress import silent
 from tests import oracles

@@ -6,7 +6,7 @@ import pytest
 import irl_engine as irl
 from benchmarks.painted_worlds import painted_world
 from irl_engine.core.margins import Margins
-from irl_engine.methods.shortlist import Shortlist
+from irl_engine.methods.linear.shortlist import Shortlist
 from tests import oracles
 from tests.samples import solved
 
@@ -39,7 +39,7 @@ def test_a_shortlist_that_leaves_out_too_much_does_not_change_the_answer(left_ou
     mdp, plan, margins = painted(1)
     whole = Shortlist.whole(margins)
     too_few = {
-        "rivals": np.isin(np.arange(len(whole.rivals)), margins.contests),
+        "rivals": np.isin(np.arange(len(whole.rivals)), margins.first_rivals),
         "floors": ~whole.floors,
         "bounded": np.arange(mdp.n_states) % 12 != 5,
     }

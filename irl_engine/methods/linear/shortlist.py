@@ -9,33 +9,34 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from irl_engine.core.margins import Margins
-from irl_engine.support.arrays import Bools, Floats
+from irl_engine.methods.linear.problem import Solution
+from irl_engine.support.arrays import Bools
 
+# These three only decide how often a list proves too short and the program is solved again. They
+# were set so that about one of the benchmark's tuning worlds in 25 needs that.
 _CLOSE = 0.5
 """Margins within this share of their state's widest could become its least, or fall to zero."""
-_ALMOST_WORTH_IT = 0.95
+_ALMOST_PAYS = 0.95
+"""A cell whose break-even λ is above this share of λ could become non-zero."""
 _SIZEABLE = 0.01
+"""Cells beside a reward of this share of the largest could reach the bound."""
+
 _ROUNDING = 1e-14
+"""Some dozens of units in the last place of a sum of a few terms of size 1."""
 _NEGLIGIBLE = 1e-7
-
-
-class Solution(NamedTuple):
-    values: Floats
-    objective: float
-    worth: Floats
-    """What a unit of reward in each cell would add to the margins."""
+"""A tenth of the accuracy that answers are checked to."""
 
 
 class Shortlist(NamedTuple):
     rivals: Bools
     floors: Bools
-    """The contests whose least margin must be kept from going negative."""
+    """Of the states that have rivals, those whose least margin must be kept from going negative."""
     bounded: Bools
     """The cells that must be kept to |R| ≤ 1."""
 
     @classmethod
     def whole(cls, margins: Margins) -> Self:
-        counts = len(margins.owners), len(margins.contests), margins.bellman.shape[0]
+        counts = len(margins.rival_states), len(margins.states), margins.n_states
         return cls(*(np.ones(count, dtype=bool) for count in counts))
 
     @classmethod
@@ -44,12 +45,12 @@ class Shortlist(NamedTuple):
 
         Under uniform slip that is true of most steps backwards.
         """
-        shortlist, owners = cls.whole(margins), margins.owners
+        shortlist, states = cls.whole(margins), margins.rival_states
         # Under random values, only equal rows have equal margins.
-        marks = margins.rivals @ np.random.default_rng(0).normal(size=len(shortlist.bounded))
+        marks = margins.rivals @ np.random.default_rng(0).normal(size=margins.n_states)
         known = np.append(np.sort(marks), np.inf)
         for offset in (1, 2, 3):
-            earlier = np.flatnonzero(owners[:-offset] == owners[offset:])
+            earlier = np.flatnonzero(states[:-offset] == states[offset:])
             for rows, siblings in ((earlier, earlier + offset), (earlier + offset, earlier)):
                 rest = marks[rows] - marks[siblings]
                 is_margin = known[known.searchsorted(rest - _ROUNDING)] <= rest + _ROUNDING
@@ -61,17 +62,17 @@ class Shortlist(NamedTuple):
         values = critical.values / np.abs(margins.bellman @ critical.values).max()
         neighbours = abs(margins.bellman)
         sizeable = neighbours @ (neighbours @ (np.abs(margins.bellman @ values) > _SIZEABLE))
-        unsettled = neighbours @ (sizeable + (np.abs(critical.worth) > _ALMOST_WORTH_IT * lam)) > 0
-        gaps, least = margins.rivals @ values, margins.least(values)
-        reach = _CLOSE * np.maximum.reduceat(np.abs(gaps), margins.contests) + _NEGLIGIBLE
-        reach[unsettled[margins.rival_states[margins.contests]]] = np.inf
-        close = gaps <= (least + reach)[margins.owners]
+        unsettled = neighbours @ (sizeable + (critical.break_even > _ALMOST_PAYS * lam)) > 0
+        margin, least = margins.rivals @ values, margins.least(values)
+        reach = _CLOSE * margins.by_state(np.maximum, np.abs(margin)) + _NEGLIGIBLE
+        reach[unsettled[margins.states]] = np.inf
+        close = margin <= (least + reach)[margins.groups]
         return type(self)(self.rivals & close, least <= reach, unsettled)
 
     def suffices(self, margins: Margins, found: Solution) -> bool:
         """Whether the optimum under this list is also that of the whole program."""
-        gaps, least = margins.rivals @ found.values, margins.least(found.values)
-        listed = np.minimum.reduceat(np.where(self.rivals, gaps, np.inf), margins.contests)
+        margin, least = margins.rivals @ found.values, margins.least(found.values)
+        listed = margins.by_state(np.minimum, np.where(self.rivals, margin, np.inf))
         unbounded = np.abs(margins.bellman @ found.values)[~self.bounded]
         return bool(
             (listed - least).sum() <= _NEGLIGIBLE * max(abs(found.objective), 1)

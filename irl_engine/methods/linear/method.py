@@ -1,0 +1,142 @@
+"""Algorithm 1's settings, its result and its public functions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from irl_engine.core.margins import Margins
+from irl_engine.core.mdp import MDP
+from irl_engine.experts.evidence import Evidence
+from irl_engine.methods.base import NEVER_STRICT, NOTHING_TO_RECOVER, Fit, Method
+from irl_engine.methods.linear.automatic import (
+    AUTOMATIC_SHARE,
+    Round,
+    automatic_problem,
+    further_rounds,
+)
+from irl_engine.methods.linear.optima import Optima
+from irl_engine.methods.linear.problem import Problem
+from irl_engine.support.arrays import Floats
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress, silent
+from irl_engine.support.settings import setting
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LinearFit(Fit):
+    """``lam``, ``critical_lambda`` and ``objective`` are those of the first program solved."""
+
+    optimum: Floats
+    """That program's reward, to which the ``rounds`` were added."""
+    other_price: float = 1.0
+    """The price of reward outside terminal goals, as a multiple of λ. In the paper it is 1."""
+    rounds: tuple[Round, ...] = ()
+
+    @property
+    def is_the_papers(self) -> bool:
+        """Whether the reward is the optimum of the paper's program at ``lam``."""
+        return self.other_price == 1 and not self.rounds
+
+
+class Programs:
+    """The paper's program and the automatic mode's, for one expert."""
+
+    def __init__(self, mdp: MDP, expert: ArrayLike, soft: bool) -> None:
+        self._mdp = mdp
+        self.of_the_paper = Optima(Problem.of_the_paper(Margins.of(mdp, expert), soft))
+
+    @cached_property
+    def automatic(self) -> Optima:
+        papers = self.of_the_paper.problem
+        problem = automatic_problem(self._mdp, papers.margins, papers.soft)
+        return self.of_the_paper if problem.prices.max() == 1 else Optima(problem)
+
+
+@dataclass(frozen=True)
+class Linear(Method):
+    name = "linear"
+    title = "Algorithm 1"
+    summary = "Ng and Russell's linear program: widest margins, fewest non-zero cells."
+
+    lam: float | None = setting(
+        None,
+        "Sparsity λ",
+        "Price of each unit of reward; automatic seeks a sparse reward that explains the expert",
+        high=1e9,
+    )
+    r_max: float = setting(
+        1.0, "R max", "Largest size of a recovered reward", low=1e-9, high=1e12, step=0.5
+    )
+    constraints: str = setting(
+        "auto",
+        "Constraints",
+        "Whether the expert must be optimal; automatic is hard only for a perfect expert",
+        choices={"auto": "Automatic", "hard": "Hard", "soft": "Soft"},
+    )
+
+    def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> LinearFit:
+        programs = self.programs(evidence, memo)
+        self.optima(programs).critical_lambda(progress)
+        return self.fit(programs, progress)
+
+    def programs(self, evidence: Evidence, memo: Memo) -> Programs:
+        soft = not evidence.exact if self.constraints == "auto" else self.constraints == "soft"
+        inputs = (evidence.mdp, evidence.choices, soft)
+        return memo.recall("programs", inputs, lambda: Programs(*inputs))
+
+    def optima(self, programs: Programs) -> Optima:
+        return programs.automatic if self.lam is None else programs.of_the_paper
+
+    def fit(self, programs: Programs, progress: Progress) -> LinearFit:
+        optima = self.optima(programs)
+        lam = AUTOMATIC_SHARE * optima.critical_lambda(progress) if self.lam is None else self.lam
+        optimum, objective = optima.solve(lam, progress)
+        rounds: tuple[Round, ...] = ()
+        if self.lam is None and optimum.any():
+            rounds = further_rounds(optima.problem, optimum, progress)
+        reward = sum((each.reward for each in rounds), optimum)
+        return LinearFit(
+            self.r_max * reward / max(np.abs(reward).max(), 1),
+            self.r_max * objective,
+            "" if reward.any() else _why_zero(optima, lam),
+            lam,
+            optima.known_critical_lambda,
+            optimum=self.r_max * optimum,
+            other_price=float(optima.problem.prices.max()),
+            rounds=rounds,
+        )
+
+
+def linear_irl(
+    mdp: MDP,
+    expert: ArrayLike,
+    lam: float | None = None,
+    r_max: float = 1.0,
+    *,
+    soft: bool = False,
+    progress: Progress = silent,
+) -> LinearFit:
+    """Recover a reward from one action per state or an S×A mask. ``lam=None`` is automatic."""
+    return Linear(lam, r_max).fit(Programs(mdp, expert, soft), progress)
+
+
+def critical_lambda(
+    mdp: MDP, expert: ArrayLike, *, soft: bool = False, progress: Progress = silent
+) -> float:
+    """λ₀: above it, the optimum of the paper's program is R = 0."""
+    return Programs(mdp, expert, soft).of_the_paper.critical_lambda(progress)
+
+
+def _why_zero(optima: Optima, lam: float) -> str:
+    critical = optima.known_critical_lambda
+    if not optima.problem.counted.size:
+        return NOTHING_TO_RECOVER
+    if critical == 0:
+        return NEVER_STRICT
+    threshold = "λ₀" if critical is None else f"λ₀ = {critical:.4g}"
+    return (
+        f"The reward is zero because λ = {lam:.4g} is not below {threshold}: "
+        "any reward would cost more than the margins it earns."
+    )
