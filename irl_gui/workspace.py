@@ -1,13 +1,17 @@
 """The arrangement of the panels, the maps and the drawer."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QScrollArea, QSplitter, QToolButton, QWidget
 
+from irl_engine.support.errors import InputError
 from irl_gui.maps.board import Board
 from irl_gui.model.session import Session
+from irl_gui.model.view_state import ViewState
 from irl_gui.pages.drawer import Drawer
 from irl_gui.panels.caption import Caption
 from irl_gui.panels.inspector import Inspector
@@ -17,12 +21,13 @@ from irl_gui.panels.setup import SetupPanel
 from irl_gui.widgets.basics import column, holding, row
 
 _PANEL_CHARACTERS = 33
+_PREFERRED = ("maps", "page")
 
 
 class Workspace(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._appearance = session.appearance
+        self._appearance, self._insights = session.appearance, session.insights
         self.setup, self.board, self.drawer = SetupPanel(session), Board(session), Drawer(session)
         self.scores, self.inspector = ScoresPanel(session), Inspector(session)
         self.caption, self.playback_bar = Caption(session), PlaybackBar(session)
@@ -60,17 +65,41 @@ class Workspace(QWidget):
                 round(panel.fontMetrics().horizontalAdvance("0" * _PANEL_CHARACTERS))
             )
 
+    def view_state(self) -> ViewState:
+        """What is being looked at now."""
+        board = self.board
+        return ViewState(
+            maps=tuple(card.layer for card in board.cards),
+            enlarged=board.cards.index(board.enlarged) if board.enlarged else None,
+            page=self.drawer.open_title,
+            camera=board.navigator.camera,
+            pinned=self._insights.pinned_experiment,
+        )
+
+    def show_view(self, view: ViewState) -> None:
+        """Look at ``view``. Open its world first, as that resets the camera and the pin."""
+        board = self.board
+        board.show_layers(view.maps)
+        board.enlarge(None if view.enlarged is None else board.cards[view.enlarged])
+        board.navigator.move(view.camera)
+        self.drawer.open(view.page)
+        self._insights.pin_experiment(view.pinned)
+
     def store(self, preferences: QSettings) -> None:
-        preferences.setValue("maps", self.board.layers())
-        preferences.setValue("page", self.drawer.open_title or "")
+        """Keep in ``preferences`` the parts of the view that suit any world."""
+        view = replace(self.view_state(), pinned=None).to_json()
+        for key in _PREFERRED:
+            preferences.setValue(key, view[key] or "")
         preferences.setValue("split", self._splitter.saveState())
 
     def restore(self, preferences: QSettings) -> None:
-        if isinstance(layers := preferences.value("maps"), list):
-            self.board.show_layers(layers)
+        """Return to what ``store`` kept. Damaged preferences leave the usual view."""
         if isinstance(split := preferences.value("split"), QByteArray):
             self._splitter.restoreState(split)
-        self.drawer.open(str(preferences.value("page")))
+        stored = {key: value for key in _PREFERRED if (value := preferences.value(key))}
+        with suppress(InputError):
+            if (view := ViewState.from_json(stored)) != self.view_state():
+                self.show_view(view)
 
 
 def _scrolling(panel: QWidget) -> QScrollArea:

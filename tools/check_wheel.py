@@ -22,7 +22,7 @@ for package in (irl_engine, irl_gui):
 app = QApplication([])
 window = MainWindow(Session(irl_engine.load_experiment("marsh"), Path("home")))
 window.show()
-while window.session.results.solving:
+while window.session.results.status.solving:
     app.processEvents()
 window.help.open("Tutorial")
 solved = window.session.results.final

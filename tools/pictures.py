@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 import irl_engine as irl
 from irl_engine.support.bundled import DOCS
-from irl_gui.maps.layers import DEFAULT_LAYERS
 from irl_gui.model.session import Session
+from irl_gui.model.view_state import DEFAULT_LAYERS, ViewState
 from irl_gui.startup import prepare
 from irl_gui.window import MainWindow
 
@@ -29,8 +29,7 @@ def take(
         window = MainWindow(session)
         window.resize(1500, 1000 if page else 860)
         window.show()
-        window.workspace.board.show_layers(list(layers))
-        window.workspace.drawer.open(page)
+        window.workspace.show_view(ViewState(layers, page=page))
         session.editor.move_cursor(cell)
         idle_rounds = 0
         while idle_rounds < 3:

@@ -57,6 +57,6 @@ class Exports(QObject):
     def _outcome(self) -> Outcome | None:
         results = self._session.results
         if results.final is None:
-            cause = results.failure or "The solver is still at work."
+            cause = results.status.failure or "The solver is still at work."
             dialogs.tell(self._window, "Cannot Export", f"The maps are out of date. {cause}")
         return results.final

@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from irl_gui.maps.card import MapCard
 from irl_gui.maps.figure import Figure
-from irl_gui.maps.layers import DEFAULT_LAYERS, LAYERS, PAINTABLE, Scene
+from irl_gui.maps.layers import LAYERS, PAINTABLE, Scene
 from irl_gui.maps.navigation import Navigator
 from irl_gui.model.session import Session
+from irl_gui.model.view_state import DEFAULT_LAYERS
 
 _TWO_ROWS = 420
 
@@ -53,13 +54,10 @@ class Board(QWidget):
         """The map under the mouse, or else the one with the keyboard, or else the first."""
         return max(self.shown, key=lambda card: (card.underMouse(), card.view.hasFocus()))
 
-    def layers(self) -> list[str]:
-        return [card.layer for card in self.cards]
-
-    def show_layers(self, layers: list[str]) -> None:
-        for card, layer in zip(self.cards, layers, strict=False):
-            if layer in LAYERS:
-                card.choose(layer)
+    def show_layers(self, layers: tuple[str, ...]) -> None:
+        """Give each map its layer, or its usual one in place of a name that is not known."""
+        for card, layer, usual in zip(self.cards, layers, DEFAULT_LAYERS, strict=True):
+            card.choose(layer if layer in LAYERS else usual)
 
     def enlarge(self, card: MapCard | None) -> None:
         self.enlarged = card
@@ -77,7 +75,7 @@ class Board(QWidget):
         card.view.setFocus()
 
     def reset(self) -> None:
-        self.show_layers(list(DEFAULT_LAYERS))
+        self.show_layers(DEFAULT_LAYERS)
         self.enlarge(None)
         self.navigator.reset()
 

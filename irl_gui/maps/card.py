@@ -12,6 +12,7 @@ from irl_gui.maps.layers import LAYERS, Scene
 from irl_gui.maps.navigation import Navigator
 from irl_gui.maps.picture import Remedy
 from irl_gui.model.session import Session
+from irl_gui.model.solve_status import Freshness
 from irl_gui.theme import icon
 from irl_gui.widgets.basics import column, row, text_label, tool_button
 from irl_gui.widgets.inputs import Choice
@@ -106,26 +107,21 @@ class MapCard(QFrame):
         self._show_state(layer.parts[0], redrawn)
 
     def _show_state(self, source: str, redrawn: bool) -> None:
-        results, picture = self._session.results, self.view.picture
-        freshness = {"forward": results.forward_is_current, "outcome": results.outcome_is_current}
-        stale = not freshness.get(source, True)
-        failed = stale and bool(results.failure)
-        if stale:
-            self.state.setText("out of date" if failed else "updating…")
-        elif source == "outcome" and results.solving:
-            self.state.setText("refining…")
-        else:
-            self.state.setText("paint here" if self.view.paintable else "")
+        status, picture = self._session.results.status, self.view.picture
+        by_source = {"forward": status.forward, "outcome": status.outcome}
+        freshness = by_source.get(source, Freshness.SETTLED)
+        stale, failed = not freshness.current, freshness is Freshness.OUT_OF_DATE
+        self.state.setText(freshness.value or ("paint here" if self.view.paintable else ""))
         if failed or redrawn or not stale:
             self._veil_timer.stop()
             self.view.veil(failed)
         if stale and not self._veil_timer.isActive():
             self._veil_timer.start()
         message = picture.message if picture and not stale else ""
-        message = results.failure if failed and self.layer == "recovered-reward" else message
+        message = status.failure if failed and self.layer == "recovered-reward" else message
         self.message.setText(message.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"))
         self._remedy = picture.remedy if picture and not stale else None
-        if failed and results.too_large:
+        if failed and status.too_large:
             self._remedy = (f"Use {Basis.title}", "method", Basis.name)
         retry = failed and not self._session.document.experiment.obstacle()
         self.remedy.setText(self._remedy[0] if self._remedy else "Solve again")

@@ -24,10 +24,11 @@ from irl_engine.support.arrays import Bytes
 from irl_engine.support.errors import InputError
 from irl_gui.maps import colours
 from irl_gui.maps.frame import Frame, padding
-from irl_gui.maps.layers import DEFAULT_LAYERS, LAYERS, PAINTABLE, Scene
+from irl_gui.maps.layers import LAYERS, PAINTABLE, Scene
 from irl_gui.maps.marks import draw_marks, shown_levels
 from irl_gui.maps.picture import Picture
 from irl_gui.maps.surround import draw_surround, label, set_type
+from irl_gui.model.view_state import DEFAULT_LAYERS
 from irl_gui.theme import LIGHT, Theme
 
 _UNITS_PER_INCH = 96

@@ -8,17 +8,10 @@ from PySide6.QtCore import QPointF, QRectF
 from irl_engine.editing.shapes import Region
 from irl_engine.worlds.base import Cell
 from irl_gui.maps.picture import Picture
+from irl_gui.model.view_state import Camera
 
 _LARGEST_FITTED_CELL = 150
-
-
-@dataclass(frozen=True)
-class Camera:
-    zoom: float = 1.0
-    """1 fits the whole grid."""
-    x: float = 0.5
-    y: float = 0.5
-    """The centre of the view, as shares of the grid's width and height."""
+_WHOLE = Camera()
 
 
 @dataclass(frozen=True)
@@ -36,7 +29,7 @@ class Frame:
         cls,
         bounds: QRectF,
         picture: Picture,
-        camera: Camera = Camera(),
+        camera: Camera = _WHOLE,
         scale: float = 1,
         density: float | None = None,
     ) -> "Frame":

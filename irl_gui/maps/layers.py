@@ -223,4 +223,3 @@ LAYERS = {
     ),
 }
 PAINTABLE = "true-reward"
-DEFAULT_LAYERS = tuple(LAYERS)[:4]

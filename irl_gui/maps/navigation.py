@@ -4,7 +4,8 @@ from PySide6.QtCore import QObject, QPointF, Signal
 
 from irl_engine.editing.shapes import Region
 from irl_engine.worlds.base import Cell
-from irl_gui.maps.frame import Camera, Frame
+from irl_gui.maps.frame import Frame
+from irl_gui.model.view_state import LARGEST_ZOOM, Camera
 
 _LARGEST_CELL = 220
 
@@ -17,7 +18,7 @@ class Navigator(QObject):
         self.camera = Camera()
 
     def reset(self) -> None:
-        self._move(Camera())
+        self.move(Camera())
 
     def zoom(self, frame: Frame, factor: float, about: QPointF | None = None) -> None:
         """Zoom, keeping the point ``about`` over the same place in the world."""
@@ -36,8 +37,9 @@ class Navigator(QObject):
 
     def _centre_on(self, frame: Frame, point: QPointF, zoom: float) -> None:
         offset = point - frame.grid.topLeft()
-        self._move(Camera(zoom, offset.x() / frame.grid.width(), offset.y() / frame.grid.height()))
+        shares = offset.x() / frame.grid.width(), offset.y() / frame.grid.height()
+        self.move(Camera(min(zoom, LARGEST_ZOOM), *(min(max(share, 0), 1) for share in shares)))
 
-    def _move(self, camera: Camera) -> None:
+    def move(self, camera: Camera) -> None:
         self.camera = camera
         self.moved.emit(camera)

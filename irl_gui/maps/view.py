@@ -9,10 +9,11 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPicture, QPixmap
 
 from irl_engine.support.arrays import Bytes
 from irl_gui.maps import colours
-from irl_gui.maps.frame import Camera, Frame
+from irl_gui.maps.frame import Frame
 from irl_gui.maps.marks import draw_marks, shown_levels
 from irl_gui.maps.picture import Picture
 from irl_gui.maps.surround import draw_surround
+from irl_gui.model.view_state import Camera
 from irl_gui.theme import LIGHT, Theme
 
 

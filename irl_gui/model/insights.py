@@ -1,16 +1,22 @@
 """Findings about the true reward that follow each solve, and the result pinned for comparison."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from irl_engine.analysis.leeway import idle_cells, reward_range
+from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Outcome
+from irl_engine.experiments.running import run
 from irl_engine.support.arrays import Bools
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress
 from irl_engine.worlds.base import Cell
 from irl_gui.model.document import Document
 from irl_gui.model.editor import Editor
 from irl_gui.model.results import Results
+from irl_gui.solving.worker import is_light
 
 _PAUSE_MS = 120
 """They wait for a pause, so as never to stand between a stroke and its solve."""
@@ -25,7 +31,9 @@ class Insights(QObject):
         """Per cell: its painted reward makes no difference to the expert."""
         self.range: tuple[float, float] | None = None
         """The rewards of the inspected cell that keep the expert optimal."""
+        self.pinned_experiment: Experiment | None = None
         self.pinned: Outcome | None = None
+        """The outcome of ``pinned_experiment``, once it is known."""
         self.episode: int | None = None
         """The demonstration that is singled out."""
         self._document, self._results, self._editor = document, results, editor
@@ -45,15 +53,24 @@ class Insights(QObject):
         return self._pause.isActive()
 
     def pin(self, outcome: Outcome | None) -> None:
-        self.pinned = outcome
+        """Hold ``outcome`` for comparison, or with None let go."""
+        self._results.withdraw("pin")
+        self.pinned, self.pinned_experiment = outcome, outcome.experiment if outcome else None
         self.changed.emit()
+
+    def pin_experiment(self, experiment: Experiment | None) -> None:
+        """Pin the outcome of ``experiment``, which is solved in the next pause."""
+        if experiment != self.pinned_experiment:
+            self.pin(None)
+            self.pinned_experiment = experiment
+            self._pause.start()
 
     def single_out(self, episode: int | None) -> None:
         self.episode = episode
         self.changed.emit()
 
     def _unpin(self) -> None:
-        self.pinned = None
+        self.pinned = self.pinned_experiment = None
 
     def _forget(self) -> None:
         self._idle_asked = False
@@ -68,6 +85,8 @@ class Insights(QObject):
             self._pause.start()
 
     def _ask(self) -> None:
+        if (waiting := self.pinned_experiment) and self.pinned is None:
+            self._results.ask("pin", partial(_solved, waiting), self.pin, not is_light(waiting))
         outcome, experiment = self._results.final, self._document.experiment
         if outcome is None or not outcome.has_truth or self._editor.stroking:
             return
@@ -85,3 +104,8 @@ class Insights(QObject):
         if cells is not None and cells.any():
             self.idle = cells
             self.changed.emit()
+
+
+def _solved(experiment: Experiment, memo: Memo, progress: Progress) -> Outcome:
+    """Without previews, so that an edit cannot leave a provisional outcome pinned."""
+    return run(experiment, memo, lambda step: progress(replace(step, preview=None)))

@@ -13,6 +13,7 @@ from irl_engine.experiments.running import run
 from irl_engine.support.errors import Cancelled, IRLError, TooLarge
 from irl_engine.support.progress import Step
 from irl_gui.model.document import Document
+from irl_gui.model.solve_status import Reached, SolveStatus
 from irl_gui.solving.child import Work
 from irl_gui.solving.worker import Job, Worker, is_light
 from irl_gui.text import sentence
@@ -38,17 +39,12 @@ class Results(QObject):
         super().__init__()
         self.forward: Forward | None = None
         self.outcome: Outcome | None = None
-        self.forward_is_current = False
-        self.outcome_is_current = False
-        self.failure = ""
-        self.too_large = False
-        """The failure is one that Algorithm 2 would avoid."""
-        self.seconds = 0.0
+        self.status = SolveStatus()
+        """Says whether ``forward`` and ``outcome``, the latest found, are still current."""
         self.step = Step("Solving")
         self._document = document
         self._solving: Job | None = None
         self._asked_at = 0.0
-        self._final = False
         self._questions: dict[str, _Question] = {}
         self._worker = Worker()
         self._worker.progressed.connect(self._on_progress)
@@ -60,20 +56,15 @@ class Results(QObject):
     @property
     def final(self) -> Outcome | None:
         """The outcome, only if it is the finished one of the open experiment."""
-        return self.outcome if self._final else None
-
-    @property
-    def solving(self) -> bool:
-        return self._solving is not None
+        return self.outcome if self.status.reached is Reached.FINAL_OUTCOME else None
 
     @property
     def busy(self) -> bool:
-        return self.solving or bool(self._questions)
+        return self._solving is not None or bool(self._questions)
 
     def solve(self) -> None:
         self._questions.clear()
-        self.forward_is_current = self.outcome_is_current = self._final = self.too_large = False
-        self.failure, self.step, self._asked_at = "", Step("Solving"), time.perf_counter()
+        self.status, self.step, self._asked_at = SolveStatus(), Step("Solving"), time.perf_counter()
         self._solving = self._job(_SOLVE, partial(run, self._document.experiment))
         grace = _DRAG_GRACE_SECONDS if self._document.gesture is not None else 0
         self._worker.replace_all(self._solving, grace)
@@ -99,7 +90,7 @@ class Results(QObject):
         self._worker.cancel()
         self._questions.clear()
         if self._solving:
-            self._solving, self.failure, self.outcome_is_current = None, "Cancelled.", False
+            self._solving, self.status = None, self.status.failed("Cancelled.")
         self._announce()
         self.cancelled.emit()
 
@@ -117,7 +108,10 @@ class Results(QObject):
     def _on_progress(self, job: Job, step: Step) -> None:
         if job is self._solving:
             if step.preview is not None:
-                self._take(step.preview, current=True)
+                self._take(step.preview)
+                recovered = isinstance(step.preview, Outcome)
+                reached = Reached.PROVISIONAL_OUTCOME if recovered else Reached.FORWARD
+                self.status = SolveStatus(reached)
                 self.changed.emit()
         elif not (question := self._question(job)):
             return
@@ -138,19 +132,19 @@ class Results(QObject):
             else:
                 question.receive(answer)
             self.activity_changed.emit()
-        elif isinstance(answer, Outcome) and self.solving and self._document.gesture is not None:
+        elif isinstance(answer, Outcome) and self._solving and self._document.gesture is not None:
             # Overtaken in a drag: newer than what is on screen, but still out of date.
-            self._take(answer, current=False)
+            self._take(answer)
             self.changed.emit()
 
     def _finish_solve(self, answer: Outcome | Exception) -> None:
-        self._solving, self.seconds = None, time.perf_counter() - self._asked_at
+        self._solving = None
         if isinstance(answer, Exception):
-            self.failure, self.outcome_is_current = _explain(answer), False
-            self.too_large = isinstance(answer, TooLarge)
+            self.status = self.status.failed(_explain(answer), isinstance(answer, TooLarge))
         else:
-            self._take(answer, current=True)
-            self._final = True
+            self._take(answer)
+            seconds = time.perf_counter() - self._asked_at
+            self.status = SolveStatus(Reached.FINAL_OUTCOME, seconds=seconds)
         self._announce()
         self.solved.emit()
 
@@ -158,10 +152,10 @@ class Results(QObject):
         question = self._questions.get(job.kind)
         return question if question and question.job is job else None
 
-    def _take(self, result: Forward, current: bool) -> None:
-        self.forward, self.forward_is_current = result, current
+    def _take(self, result: Forward) -> None:
+        self.forward = result
         if isinstance(result, Outcome):
-            self.outcome, self.outcome_is_current = result, current
+            self.outcome = result
 
     def _announce(self) -> None:
         self.changed.emit()

@@ -84,11 +84,11 @@ class Page(QFrame):
 
     def _on_results_changed(self) -> None:
         if self.isVisible() and not self._up_to_date:
-            self.say(self.session.results.failure or "Updating…")
+            self.say(self.session.results.status.failure or "Updating…")
 
     def _catch_up(self) -> None:
         results = self.session.results
-        ready = results.forward_is_current and not results.solving
+        ready = results.status.forward.current and not results.status.solving
         if results.forward and ready and self.isVisible() and not self._up_to_date:
             self.say("Updating…")
             self.refresh(results.forward)

@@ -23,4 +23,4 @@ class Caption(QWidget):
         shown = [f"{name} {texts[name]}" for name in relevant_scores(results.outcome) if texts]
         self._name.setText(self._session.document.experiment.world.name[:80])
         self.scores.setText("  ·  ".join(shown[:3]))
-        self.scores.setEnabled(results.outcome_is_current)
+        self.scores.setEnabled(results.status.outcome.current)

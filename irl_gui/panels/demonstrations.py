@@ -91,7 +91,7 @@ class DemonstrationList(QWidget):
             episodes.demonstrations, episodes.faults = experiment.demonstrations, {}
             episodes.endResetModel()
             self.list.scrollToBottom()
-        if results.forward and results.forward_is_current:
+        if results.forward and results.status.forward.current:
             episodes.faults = results.forward.faults
         self.list.viewport().update()
 

@@ -51,7 +51,7 @@ class Inspector(QWidget):
             parts = [_comparison(forward, state), _successors(forward, state), self._leeway(cell)]
         recovered = isinstance(forward, Outcome)
         self.body.setEnabled(
-            results.outcome_is_current if recovered else results.forward_is_current
+            results.status.outcome.current if recovered else results.status.forward.current
         )
         self.body.setText(
             f"<style>.k {{color:{muted}}} p {{margin:8px 0 2px}}</style>" + "".join(parts)

@@ -96,7 +96,7 @@ class ScoresPanel(QWidget):
             self.labels[name].setVisible(shown)
             self.values[name].setVisible(shown)
             self.values[name].setText(now[name])
-            self.values[name].setEnabled(results.outcome_is_current)
+            self.values[name].setEnabled(results.status.outcome.current)
             self.pinned[name].setVisible(shown and pinned is not None)
             self.pinned[name].setText(then[name])
         self._pinned_heading.setVisible(pinned is not None)
@@ -128,6 +128,6 @@ class ScoresPanel(QWidget):
             self.plot.restyle(theme)
             colour_line(
                 self._line,
-                theme.accent if self._session.results.outcome_is_current else theme.faint,
+                theme.accent if self._session.results.status.outcome.current else theme.faint,
             )
             self._line.setData(range(1, len(history) + 1), history)

@@ -69,8 +69,8 @@ class StatusBar(QStatusBar):
                 f"Recording: arrow keys drive, with {slip:.0%} slip. "
                 "Enter or a click begins the next episode, and Esc stops."
             )
-        if results.solving or not self.progress.isHidden():
+        if results.status.solving or not self.progress.isHidden():
             return f"{results.step.stage}… · {states}"
-        if results.failure:
+        if results.status.failure:
             return f"Not solved · {states}"
-        return f"Solved in {duration(results.seconds)} · {states}"
+        return f"Solved in {duration(results.status.seconds)} · {states}"

@@ -84,8 +84,8 @@ class RandomUser:
         self.user.choose(self.rng.choice(self.user.cards[1:]).chooser, self.rng.choice([*LAYERS]))
 
     def wait(self):
-        self.user.until(lambda: not self.user.results.solving)
-        outcome, failure = self.user.results.final, self.user.results.failure
+        self.user.until(lambda: not self.user.results.status.solving)
+        outcome, failure = self.user.results.final, self.user.results.status.failure
         assert outcome or failure in ("Cancelled.", str(self.user.document.experiment.obstacle()))
         if outcome and outcome.experiment.method.name == "linear":
             assert outcome.fit.reward == pytest.approx(irl.run(outcome.experiment).fit.reward)
@@ -108,10 +108,10 @@ class RandomUser:
 
     def check_nothing_stale(self):
         results, experiment = self.user.results, self.user.document.experiment
-        assert not results.outcome_is_current or results.outcome.experiment == experiment
-        assert not results.forward_is_current or results.forward.experiment == experiment
+        assert not results.status.outcome.current or results.outcome.experiment == experiment
+        assert not results.status.forward.current or results.forward.experiment == experiment
         if self.user.cards[1].isVisible() and self.user.cards[1].layer == "recovered-reward":
-            assert results.outcome_is_current or self.user.cards[1].state.text()
+            assert results.status.outcome.current or self.user.cards[1].state.text()
 
 
 def live_outcomes():
