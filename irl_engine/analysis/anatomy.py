@@ -67,9 +67,9 @@ def dissect(
     memo = memo or Memo()
     linear = replace(experiment, kept_reward=None).with_settings(method=Linear.name)
     outcome = run(linear, memo, relabelled(progress, Step("Solving the program")))
-    method, world = linear.method, linear.world
+    method, world, fit = linear.method, linear.world, outcome.fit
     assert isinstance(method, Linear)
-    assert isinstance(fit := outcome.fit, LinearFit)
+    assert isinstance(fit, LinearFit)
     problem, reward = method.optima(method.programs(outcome.evidence, memo)).problem, fit.optimum
     margins, cells = problem.margins, world.cells
     values = margins.solver.values(reward)

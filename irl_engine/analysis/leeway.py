@@ -2,7 +2,7 @@
 
 Changing R(s) by δ changes each margin by δ times its response to that cell, so the range is the
 intersection of one half-line per condition. The conditions are the planner's own: an action ties
-while its margin is within a tolerance, relative to the values around it, and is worse beyond that.
+while its margin is within a tolerance relative to the values around it, and is worse beyond that.
 """
 
 import numpy as np

@@ -28,7 +28,7 @@ def parse_cell(text: str) -> tuple[int, float] | None:
 
 @lru_cache(maxsize=4096)
 def format_cell(tile: int, reward: float) -> str:
-    number = np.format_float_positional(reward, trim="-")
+    number = np.format_float_positional(reward or 0.0, trim="-")
     # A trailing zero shows that 1.234 is no thousand.
     number += "0" if _THOUSANDS.fullmatch(number) else ""
     if tile == Tile.FLOOR:

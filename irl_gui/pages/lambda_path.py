@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt
 from irl_engine.analysis.lambda_path import LambdaPath, lambda_path
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Forward
-from irl_engine.methods.linear.method import Linear
+from irl_engine.methods.linear.method import Linear, LinearFit
 from irl_gui.model.session import Session
 from irl_gui.pages.page import Page
 from irl_gui.widgets.basics import holding, row
@@ -102,7 +102,9 @@ class LambdaPage(Page):
 
     def _mark_chosen(self) -> None:
         outcome = self.session.results.outcome
-        lam = outcome.fit.lam if outcome else None
+        fit = outcome.fit if outcome else None
+        # An adjusted program's answer does not lie on the paper's path.
+        lam = fit.lam if isinstance(fit, LinearFit) and not fit.adjustments else None
         for line in self._chosen:
             line.setVisible(lam is not None)
             line.setValue(lam or 0)

@@ -1,10 +1,11 @@
 """λ: automatic, typed, or dragged along a scale on which λ₀ is marked."""
 
-from PySide6.QtCore import QLineF, QSignalBlocker, Qt
+from PySide6.QtCore import QLineF, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from irl_engine.methods.linear.method import AUTOMATIC_SHARE, Linear
+from irl_engine.methods.linear.automatic import AUTOMATIC_SHARE
+from irl_engine.methods.linear.method import Linear, LinearFit
 from irl_gui.maps.surround import label, set_type
 from irl_gui.model.session import Session
 from irl_gui.text import number
@@ -22,24 +23,30 @@ class LambdaControl(QWidget):
         self._document, self._results = session.document, session.results
         self._appearance = session.appearance
         self._critical = 0.0
+        self._slid: tuple[int, object] | None = None
+        """A slider position and its gesture, while the paper's λ₀ is awaited."""
         spec = Linear.specs()["lam"]
         self.box = NumberBox(spec, 5)
         self.automatic = QCheckBox("Auto")
-        self.automatic.setToolTip(f"Keep λ at {AUTOMATIC_SHARE} λ₀")
+        self.automatic.setToolTip(
+            f"Start at {AUTOMATIC_SHARE} λ₀, and go on until the expert is explained"
+        )
         self.slider = Slider(_STEPS)
         self.slider.setAccessibleName(spec.label)
         self.slider.setToolTip("Above λ₀ the best reward is zero")
         self._scale = text_label(" ", "hint")
+        self.adjustments = text_label(style="hint", wrap=True)
         line = QWidget()
         add_line(
             form_grid(line), text_label(spec.label, "muted"), holding(row(self.box, self.automatic))
         )
-        self.setLayout(column(line, self.slider, self._scale, spacing=1))
+        self.setLayout(column(line, self.slider, self._scale, self.adjustments, spacing=1))
         self.box.edited.connect(self._set)
         self.box.refused.connect(session.document.remarked)
         self.automatic.toggled.connect(self._on_toggled)
         self.slider.slid.connect(self._on_slid)
         session.results.changed.connect(self._show)
+        session.results.solved.connect(self._on_solved)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._critical:
@@ -66,7 +73,10 @@ class LambdaControl(QWidget):
         method, outcome = self._document.experiment.method, self._results.outcome
         if not isinstance(method, Linear):
             return
-        self._critical = (outcome.fit.critical_lambda if outcome else None) or 0.0
+        fit = outcome.fit if outcome and isinstance(outcome.fit, LinearFit) else None
+        self._critical = (fit.critical_lambda if fit else None) or 0.0
+        self.adjustments.setText(fit.adjustments if fit else "")
+        self.adjustments.setVisible(bool(self.adjustments.text()))
         lam = AUTOMATIC_SHARE * self._critical if method.lam is None else method.lam
         self.box.show_value(lam, 4 if method.lam is None else 12)
         if method.lam is None and not self._critical:
@@ -86,5 +96,17 @@ class LambdaControl(QWidget):
         self._set(None if automatic else float(f"{self.box.value:.4g}"))
 
     def _on_slid(self, position: int, gesture: object) -> None:
+        gesture = gesture or object()
         lam = float(f"{position / _CRITICAL_STEP * self._critical:.4g}")
         self._document.set("lam", lam, gesture)
+        self._slid = (position, gesture) if self.adjustments.text() else None
+
+    def _on_solved(self) -> None:
+        if self._slid:
+            QTimer.singleShot(0, self, self._slide_again)
+
+    def _slide_again(self) -> None:
+        """The automatic mode has its own λ₀, and the slider must stay where it was put."""
+        slid, self._slid = self._slid, None
+        if slid and self._results.final and self._document.gesture is slid[1]:
+            self._on_slid(*slid)

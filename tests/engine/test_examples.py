@@ -52,7 +52,7 @@ def test_paper_5x5():
     bumpy, close = example("paper-5x5", lam=0), example("paper-5x5")
     assert bumpy.fit.reward.min() < -0.5
     assert bumpy.scores.correlation < 0.7 < 0.95 < close.scores.correlation
-    assert example("paper-5x5", lam=1.01 * close.fit.critical_lambda).fit.degenerate
+    assert example("paper-5x5", lam=1.01 * bumpy.fit.critical_lambda).fit.degenerate
 
 
 def test_corner_10x10():

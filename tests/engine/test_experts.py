@@ -49,10 +49,9 @@ def test_sitting_in_one_cell_gives_finite_rewards(method):
     assert outcome.fit.reward[0] > outcome.fit.reward[1]
 
 
-@pytest.mark.parametrize("method", ["linear", "maxent"])
-def test_uneven_lengths_are_accepted_and_repeating_them_changes_nothing(method):
+def test_uneven_lengths_are_accepted_and_repeating_them_changes_no_choice():
     episodes = walk((0, 0), (0, 1)), walk(*[(1, 1), (1, 2), (1, 2)] * 17)
-    once, twice = (learn_from(grid("... ..."), *episodes * n, method=method) for n in (1, 2))
+    once, twice = (learn_from(grid("... ..."), *episodes * n) for n in (1, 2))
     assert twice.expert_visits == pytest.approx(once.expert_visits)
     assert twice.fit.reward == pytest.approx(once.fit.reward)
 

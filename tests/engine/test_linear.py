@@ -24,14 +24,14 @@ def test_reference_optima(name, kind):
 def check_against_highs(mdp, mask, share, soft=False):
     critical = oracles.algorithm_1(mdp, mask, None, soft)
     assert irl.critical_lambda(mdp, mask, soft=soft) == pytest.approx(critical, rel=1e-5, abs=2e-6)
-    fit = irl.linear_irl(mdp, mask, share and share * abs(critical), soft=soft)
+    fit = irl.linear_irl(mdp, mask, share * abs(critical), soft=soft)
     expected = oracles.algorithm_1(mdp, mask, fit.lam, soft)
     assert fit.objective == pytest.approx(expected, rel=1e-5, abs=2e-6)
     assert np.abs(fit.reward).max() <= 1
     assert soft or oracles.worst_violation(mdp, mask, fit.reward) < 5e-6
 
 
-@given(worlds(), st.sampled_from([None, 0, 0.5, 1.1]), st.booleans(), st.booleans())
+@given(worlds(), st.sampled_from([0, 0.5, 0.95, 1.1]), st.booleans(), st.booleans())
 def test_optima_match_the_dense_program(world, share, single, soft):
     mdp, plan = solved(world)
     first = np.eye(mdp.n_actions, dtype=bool)[plan.policy]
@@ -47,7 +47,7 @@ def test_own_arrays_match_the_dense_program(seed):
 @pytest.mark.parametrize("kind", ["spots", "regions"])
 def test_painted_worlds_match_the_dense_program(kind):
     mdp, plan = solved(painted_world(kind, 3, 14))
-    check_against_highs(mdp, plan.optimal_actions, None)
+    check_against_highs(mdp, plan.optimal_actions, 0.95)
 
 
 def test_rounding_in_many_rows_does_not_add_up_in_the_critical_lambda():
@@ -76,7 +76,7 @@ def test_r_max_only_scales_the_answer(r_max):
     assert scaled.objective / r_max == pytest.approx(unit.objective)
 
 
-@pytest.mark.parametrize("share", [None, 0.3, 0.6])
+@pytest.mark.parametrize("share", [0.95, 0.3, 0.6])
 def test_a_single_cell_is_proved_optimal_without_a_program(share):
     mdp, plan = solved(grid("..... ..#.. .....", (0, 3, 1)))
     check_against_highs(mdp, plan.optimal_actions, share)

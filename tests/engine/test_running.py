@@ -89,7 +89,7 @@ def test_no_method_sees_the_true_reward(method):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("patience", [2, 9])
 def test_a_cancelled_run_stops_and_spoils_nothing(method, patience):
-    experiment = irl.Experiment(reference("paper-5x5")).with_settings(method=method)
+    experiment = irl.load_experiment("courtyard").with_settings(method=method)
     memo, reports = irl.Memo(), []
     irl.run(experiment.with_settings(method="linear", lam=0), memo)
 
@@ -106,7 +106,7 @@ def test_a_cancelled_run_stops_and_spoils_nothing(method, patience):
 
 def test_moving_lambda_neither_plans_nor_looks_for_the_critical_one_again():
     experiment, memo, steps = irl.load_experiment("courtyard"), irl.Memo(), []
-    first = irl.run(experiment, memo)
+    first = irl.run(experiment.with_settings(lam=0.6), memo)
     second = irl.run(experiment.with_settings(lam=0.3), memo, steps.append)
     assert second.plan is first.plan
     assert "Finding λ₀" not in {step.stage for step in steps}

@@ -51,7 +51,7 @@ class Round(NamedTuple):
 
 def automatic_problem(mdp: MDP, margins: Margins, soft: bool) -> Problem:
     """The first round. Unless the expert heads for a terminal, it is the paper's program."""
-    arrivals = margins.arrivals(1.0 * ~mdp.terminal)
+    arrivals = margins.arrivals(np.where(mdp.terminal, 0.0, 1.0))
     goals = mdp.terminal & (arrivals >= _DESTINATION * arrivals.max())
     prices = np.where(goals, 1 - mdp.gamma, 1)
     return replace(Problem.of_the_paper(margins, soft), prices=prices / prices.min())

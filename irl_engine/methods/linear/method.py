@@ -35,9 +35,15 @@ class LinearFit(Fit):
     rounds: tuple[Round, ...] = ()
 
     @property
-    def is_the_papers(self) -> bool:
-        """Whether the reward is the optimum of the paper's program at ``lam``."""
-        return self.other_price == 1 and not self.rounds
+    def adjustments(self) -> str:
+        """How the automatic mode departed from the paper's program at ``lam``, if it did."""
+        sentences = []
+        if self.other_price != 1:
+            sentences.append(f"Cells other than terminal goals cost {self.other_price:.3g} λ.")
+        if count := len(self.rounds):
+            rounds = "One more round" if count == 1 else f"{count} more rounds"
+            sentences.append(f"{rounds} explained further cells.")
+        return " ".join(sentences)
 
 
 class Programs:

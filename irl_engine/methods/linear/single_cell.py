@@ -26,7 +26,7 @@ class SingleCell(NamedTuple):
 
 def single_cell_optimum(problem: Problem) -> SingleCell | None:
     margins, solver = problem.margins, problem.margins.solver
-    start = np.bincount(margins.states, problem.counted, margins.n_states)
+    start = np.bincount(margins.states, problem.counted, margins.n_states).astype(float)
     cell = np.argmax(margins.arrivals(start))
     reward = (np.arange(margins.n_states) == cell).astype(float)
     if margins.violation(reward) > _ROUNDING:

@@ -48,7 +48,7 @@ class MaxEnt(Method):
         return self.size_obstacle(n_states, MAX_STATES)
 
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> Fit:
-        counts = _DECLARED * evidence.choices if evidence.as_sets else evidence.counts
+        counts = np.where(evidence.choices, _DECLARED, 0.0) if evidence.as_sets else evidence.counts
         return self.fit(evidence.mdp, counts, None, progress)
 
     def fit(self, mdp: MDP, counts: Floats, features: Any, progress: Progress) -> Fit:
