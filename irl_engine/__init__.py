@@ -9,6 +9,7 @@
 from irl_engine.analysis.comparison import compare_methods
 from irl_engine.analysis.lambda_path import lambda_path
 from irl_engine.analysis.leeway import idle_cells, reward_range
+from irl_engine.core.margins import action_margins
 from irl_engine.core.mdp import MDP
 from irl_engine.core.planning import Plan, value_iteration
 from irl_engine.core.scores import Scores, score
@@ -20,11 +21,12 @@ from irl_engine.experiments.running import keep_reward, run
 from irl_engine.experts.demonstrations import Demonstration, to_trajectories
 from irl_engine.experts.estimation import estimate_by_sampling, estimate_from_trajectories
 from irl_engine.experts.observation import Sampling
-from irl_engine.experts.trajectories import Trajectories, sample_trajectories
+from irl_engine.experts.simulation import sample_trajectories
+from irl_engine.experts.trajectories import Trajectories
 from irl_engine.formats.demonstration_table import load_demonstrations, save_demonstrations
 from irl_engine.formats.loading import load_experiment, load_world, save_experiment, save_world
 from irl_engine.formats.numbers import export_numbers, transitions_with_sink
-from irl_engine.formats.toy_text import mdp_from_gymnasium
+from irl_engine.formats.toy_text import mdp_from_gymnasium, rewards_from_gymnasium
 from irl_engine.methods.base import Fit
 from irl_engine.methods.basis import basis_irl
 from irl_engine.methods.features import basis_features
@@ -60,6 +62,7 @@ __all__ = [
     "Step",
     "Trajectories",
     "UnitSquare",
+    "action_margins",
     "basis_features",
     "basis_irl",
     "compare_methods",
@@ -77,6 +80,7 @@ __all__ = [
     "maxent_irl",
     "mdp_from_gymnasium",
     "reward_range",
+    "rewards_from_gymnasium",
     "run",
     "sample_demonstrations",
     "sample_trajectories",

@@ -8,7 +8,7 @@ from irl_engine.core.mdp import MDP
 from irl_engine.core.planning import TIE_TOLERANCE
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.running import run
-from irl_engine.experts.trajectories import sample_trajectories
+from irl_engine.experts.simulation import sample_trajectories
 from irl_engine.support.arrays import Bools, Floats, Ints
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, Step, relabelled, silent
@@ -55,7 +55,7 @@ def record_sweeps(
 def record_walks(
     experiment: Experiment, seed: int, memo: Memo | None = None, progress: Progress = silent
 ) -> tuple[Ints, Ints]:
-    """The cells of the expert's walk and of the recovered policy's, with the same luck."""
+    """The cells of the expert's walk and of the recovered policy's, with the same random draws."""
     outcome = run(experiment, memo, relabelled(progress, Step("Walking")))
     world, evidence = experiment.world, outcome.evidence
     horizon = max(40, 3 * sum(world.shape))

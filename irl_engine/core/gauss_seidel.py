@@ -21,6 +21,7 @@ from irl_engine.support.arrays import Floats, Ints, Sparse
 SWEEPS = 8
 """Per call of ``Sweeper.relax``. Together they cost about twice a policy improvement."""
 
+# These affect only speed. They were timed on the speed benchmark's tuning worlds.
 _BLOCK_ENTRIES = 7500
 _MAX_BLOCKS = 32
 _CORE_ENTRIES = 400
@@ -28,14 +29,14 @@ _CORE_RADIUS = 8
 _TYPICAL_SPEED = 0.75
 
 
-def reward_distances(mdp: MDP, pay: Floats) -> Floats:
+def reward_distances(mdp: MDP, rewards: Floats) -> Floats:
     """Steps to the best reward, where a lesser one counts as further away. 0 if out of reach."""
     size = mdp.n_states
-    worth = (pay / (1 - mdp.gamma * (1 - mdp.ending))).max(axis=0)
-    sources = np.flatnonzero(worth > 0)
+    returns = (rewards / (1 - mdp.gamma * (1 - mdp.ending))).max(axis=0)
+    sources = np.flatnonzero(returns > 0)
     if not sources.size or mdp.gamma == 0:
         return np.zeros(size)
-    waits = (np.log(worth[sources]) - np.log(worth.max())) / np.log(mdp.gamma)
+    waits = (np.log(returns[sources]) - np.log(returns.max())) / np.log(mdp.gamma)
     back = mdp.predecessors
     # One further node leads to every source, so that a single search serves them all.
     graph = sparse.csr_array(
@@ -64,12 +65,12 @@ class Sweeper:
     so that a change of action overwrites just that row.
     """
 
-    def __init__(self, mdp: MDP, pay: Floats, distances: Floats) -> None:
-        self._mdp, self._pay = mdp, pay
+    def __init__(self, mdp: MDP, rewards: Floats, distances: Floats) -> None:
+        self._mdp, self._action_rewards = mdp, rewards
         size, width = mdp.n_states, mdp.most_successors
         count = np.clip(size * width // _BLOCK_ENTRIES, 1, _MAX_BLOCKS)
         block_of = 1 + (distances % count).astype(np.uint8)
-        block_of[_core(mdp, pay)] = 0
+        block_of[_core(mdp, rewards)] = 0
         self._order = np.argsort(block_of, kind="stable")
         self._place = np.empty(size, dtype=np.int32)
         self._place[self._order] = np.arange(size)
@@ -117,16 +118,16 @@ class Sweeper:
         visits = 1 / (1 - (chances * stays).sum(axis=0))
         self._chances[places] = (chances * ~stays * visits).T
         self._targets[places] = targets.T
-        self._rewards[places] = self._pay.take(rows) * visits
+        self._rewards[places] = self._action_rewards.take(rows) * visits
         core_size = len(self._core.values)
         if (places < core_size).any():
             within = self._core.steps[:, :core_size]
             self._core_solver = PolicySolver(sparse.eye_array(core_size, format="csr") - within)
 
 
-def _core(mdp: MDP, pay: Floats) -> Ints:
+def _core(mdp: MDP, rewards: Floats) -> Ints:
     """The states closest to the rewards that can be collected again and again."""
-    heat = np.maximum(pay.max(axis=0), 0) * ~mdp.terminal
+    heat = np.maximum(rewards.max(axis=0), 0) * ~mdp.terminal
     leads_to = mdp.predecessors.T
     for _ in range(_CORE_RADIUS if heat.any() else 0):
         heat += leads_to @ heat

@@ -15,6 +15,33 @@ _SAME_PROBABILITY = 1e-12
 
 def action_mask(mdp: MDP, expert: ArrayLike) -> Bools:
     """An expert as an S×A mask. An empty row, or the action −1, means "not seen here"."""
+    mask = _as_mask(mdp, expert)
+    check_allowed(mdp, mask)
+    return mask
+
+
+def check_allowed(mdp: MDP, taken: Bools) -> None:
+    if (forbidden := np.argwhere(taken & ~mdp.allowed)).size:
+        state, action = forbidden[0]
+        raise InputError(
+            f"the expert takes action {action} in state {state}, where it is forbidden"
+        )
+
+
+def action_margins(mdp: MDP, expert: ArrayLike, reward: ArrayLike) -> Floats:
+    """S×A: by how much the expert's action beats each other, if it goes on as it does.
+
+    ``expert`` is one action per state or an S×A mask, and ``reward`` is S or S×A. The expert is
+    optimal exactly when no margin is negative. A forbidden action's margin is infinite.
+    """
+    policy, given = mdp.policy(action_mask(mdp, expert)), mdp.checked_reward(reward)
+    rewards = given.reshape(mdp.n_states, -1)
+    values = PolicySolver(mdp.bellman_matrix(policy)).values((policy * rewards).sum(axis=1))
+    q_values = rewards + mdp.gamma * mdp.expected(values).T
+    return np.where(mdp.allowed, values[:, None] - q_values, np.inf)
+
+
+def _as_mask(mdp: MDP, expert: ArrayLike) -> Bools:
     given = np.asarray(expert)
     if given.shape == (mdp.n_states, mdp.n_actions):
         if not np.isin(given, (0, 1)).all():
@@ -35,7 +62,7 @@ def action_mask(mdp: MDP, expert: ArrayLike) -> Bools:
 
 @dataclass(frozen=True, eq=False)
 class Margins:
-    """The expert's choices as linear conditions on its values V."""
+    """The expert's choices as linear conditions on its values V, for a reward on states."""
 
     bellman: Sparse
     """I − γP_π, so that R = bellman · V."""
@@ -55,14 +82,14 @@ class Margins:
         seen = np.any(chosen, axis=1)
         lead = chosen.argmax(axis=1)
         others = np.arange(mdp.n_actions) != lead[:, None]
-        states, actions = np.nonzero(others & seen[:, None])
+        states, actions = np.nonzero(others & seen[:, None] & mdp.allowed)
         gaps = mdp.rows(states, lead[states]) - mdp.rows(states, actions)
         gaps.data[np.abs(gaps.data) < _SAME_PROBABILITY] = 0
         gaps.eliminate_zeros()
         distinct = np.diff(gaps.indptr) > 0
         tied = distinct & chosen[states, actions]
         rival = distinct & ~tied & ~_copies_a_tie(gaps, states, tied, mdp.n_actions)
-        policy = lead if seen.all() else np.where(seen[:, None], ~others, 1 / mdp.n_actions)
+        policy = lead if seen.all() else mdp.policy(~others & seen[:, None])
         return cls(
             mdp.bellman_matrix(policy),
             *(gaps[rival], states[rival], actions[rival]),

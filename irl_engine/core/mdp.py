@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from irl_engine.support.arrays import Bools, Floats, Ints, Sparse, frozen
+from irl_engine.support.arrays import Bools, Floats, Ints, Sparse, frozen, normalised_rows
 from irl_engine.support.errors import InputError
 
 ROW_SUM_TOLERANCE = 1e-6
@@ -21,12 +21,17 @@ class MDP:
     """S states, A actions and a discount.
 
     ``transitions`` holds one S×S matrix per action, dense or sparse. A row may sum to less than
-    1: the rest ends the episode. ``coordinates`` (S×k) places the states, for the methods that
-    use geometry.
+    1: the rest ends the episode, so a row of zeros is a way out. ``gamma`` is at least 0 and less
+    than 1. ``coordinates`` (S×k) places the states, for the methods that use geometry.
+    ``allowed`` (S×A) is false where an action is forbidden; its row and reward are then ignored.
     """
 
     def __init__(
-        self, transitions: Iterable[Any], gamma: float, coordinates: ArrayLike | None = None
+        self,
+        transitions: Iterable[Any],
+        gamma: float,
+        coordinates: ArrayLike | None = None,
+        allowed: ArrayLike | None = None,
     ) -> None:
         if not 0 <= gamma < 1:
             raise InputError(f"gamma must be at least 0 and less than 1, not {gamma}")
@@ -35,6 +40,11 @@ class MDP:
         """(A·S)×S: row a·S + s is P(· | s, a)."""
         self.n_states: int = self.stacked.shape[1]
         self.n_actions: int = self.stacked.shape[0] // self.n_states
+        self.allowed: Bools = _checked_mask(allowed, (self.n_states, self.n_actions))
+        """S×A."""
+        if not self.allowed.all():
+            rows = self._stand_ins().T * self.n_states + np.arange(self.n_states)
+            self.stacked = self.stacked[rows.ravel()]
         self.ending: Floats = self._checked_ending().reshape(self.n_actions, self.n_states)
         """A×S: the chance that the episode ends after an action."""
         self.coordinates: Floats | None = None
@@ -49,6 +59,7 @@ class MDP:
 
     @property
     def transitions(self) -> list[Sparse]:
+        """One S×S matrix per action. A forbidden action has the row of an allowed one."""
         size = self.n_states
         return [self.stacked[a * size : (a + 1) * size] for a in range(self.n_actions)]
 
@@ -91,14 +102,24 @@ class MDP:
         """I − γP_π, which turns the policy's values into rewards."""
         return sparse.eye_array(self.n_states, format="csr") - self.gamma * self.under(policy)
 
+    def policy(self, weights: Floats | Bools) -> Floats:
+        """S×A chances in proportion to ``weights``. A state without any acts at random."""
+        usable = weights * self.allowed
+        return normalised_rows(np.where(usable.any(axis=1, keepdims=True), usable, self.allowed))
+
     def checked_reward(self, reward: ArrayLike) -> Floats:
+        """R(s) or R(s, a) as an array, or an error that says what is wrong with it."""
         values = np.asarray(reward, dtype=float)
-        if values.shape != (self.n_states,):
+        if values.shape == self.allowed.shape:
+            values = np.take_along_axis(values, self._stand_ins(), axis=1)
+        elif values.shape != (self.n_states,):
             raise InputError(
-                f"the reward needs one number per state ({self.n_states}), not shape {values.shape}"
+                f"the reward needs one number per state ({self.n_states}), or one per state and "
+                f"action ({self.n_states}×{self.n_actions}), not shape {values.shape}"
             )
-        if (bad := np.flatnonzero(~np.isfinite(values))).size:
-            raise InputError(f"the reward of state {bad[0]} is {values[bad[0]]}, not finite")
+        if (bad := np.argwhere(~np.isfinite(values))).size:
+            value = values[tuple(bad[0])]
+            raise InputError(f"the reward of state {bad[0, 0]} is {value}, not finite")
         if (largest := np.abs(values).max()) > _MAX_VALUE * (1 - self.gamma):
             raise InputError(f"a reward of size {largest:g} is too large: values would overflow")
         return values
@@ -109,6 +130,11 @@ class MDP:
         if chances.shape != (self.n_states,) or not sums_to_one or chances.min() < 0:
             raise InputError(f"start must be {self.n_states} probabilities that sum to 1")
         return chances / chances.sum()
+
+    def _stand_ins(self) -> Ints:
+        """S×A. A forbidden action copies an allowed one, so no maximum needs to leave it out."""
+        first_allowed = self.allowed.argmax(axis=1)[:, None]
+        return np.where(self.allowed, np.arange(self.n_actions), first_allowed)
 
     def _checked_ending(self) -> Floats:
         matrix = self.stacked
@@ -157,6 +183,20 @@ def factorised(matrix: Sparse) -> Any:
         panel_size=1,
         options={"SymmetricMode": True},
     )
+
+
+def _checked_mask(allowed: ArrayLike | None, shape: tuple[int, int]) -> Bools:
+    if allowed is None:
+        return frozen(np.ones(shape, dtype=bool), bool)
+    mask = np.asarray(allowed)
+    if mask.shape != shape or not np.isin(mask, (0, 1)).all():
+        raise InputError(f"allowed must be a {shape[0]}×{shape[1]} mask of true and false")
+    if not (some := mask.any(axis=1)).all():
+        raise InputError(
+            f"state {some.argmin()} allows no action; to end episodes there, allow one whose "
+            "transition row is zero"
+        )
+    return frozen(mask, bool)
 
 
 def _stack(transitions: Iterable[Any]) -> Sparse:

@@ -1,4 +1,4 @@
-"""The forward problem: V(s) = R(s) + γ max_a Σ P(s'|s,a) V(s').
+"""The forward problem: V(s) = max_a R(s, a) + γ Σ P(s'|s,a) V(s').
 
 Far from a goal, values shrink as γ^distance. So convergence and ties are judged relative to the
 values around each state, after taking out the background reward that would drown them.
@@ -22,11 +22,15 @@ from irl_engine.support.progress import Progress, Step, silent
 
 TIE_TOLERANCE = 1e-9
 _SETTLED = 1e-12
+"""The accepted Bellman residual: small enough that it cannot decide a tie."""
 _ROUNDING = 1e-14
+"""An action replaces another only if it is better by more than some dozens of rounding errors."""
 _CANCELLED = 0.01
+"""A value that is the sum of gains and losses counts as at least this share of their size."""
 _FAINTEST = np.finfo(float).tiny / _SETTLED
 """Smaller values have lost digits to underflow, and count as zero."""
 
+# These only choose the quicker route. They were timed on the speed benchmark's tuning worlds.
 _FEW_ENTRIES = 20_000
 _CORRIDOR_DEPTH = 5
 _SPARE_SWEEPS = 160
@@ -40,8 +44,9 @@ class Plan:
     """The optimal behaviour under one reward."""
 
     values: Floats
+    """S: the optimal V."""
     advantages: Floats
-    """S×A: Q − V. It stays accurate where Q and V agree in all their digits."""
+    """S×A: Q − V, or −∞ if forbidden. It stays accurate where Q and V agree in all their digits."""
     scale: Floats
     """The size of the values around each state, against which its ties are judged."""
     tie_tolerance: float = TIE_TOLERANCE
@@ -61,6 +66,7 @@ class Plan:
 
     @cached_property
     def q_values(self) -> Floats:
+        """S×A."""
         return self.values[:, None] + self.advantages
 
 
@@ -71,27 +77,31 @@ def value_iteration(
     tie_tolerance: float = TIE_TOLERANCE,
     progress: Progress = silent,
 ) -> Plan:
-    """The optimal values and actions."""
-    pay, background_value = without_background(mdp, mdp.checked_reward(reward))
-    search = _Search(mdp, pay, progress)
+    """The optimal values and actions under ``reward``, which is R(s) (S) or R(s, a) (S×A).
+
+    Actions tie if their Q differ by less than ``tie_tolerance`` of the values around the state.
+    """
+    rewards, background_value = without_background(mdp, mdp.checked_reward(reward))
+    search = _Search(mdp, rewards, progress)
     if mdp.stacked.nnz < _FEW_ENTRIES or not search.head_start():
         search.finish()
     values = search.values + background_value
-    return Plan(values, search.advantages().T, search.scale(), tie_tolerance)
+    advantages = np.where(mdp.allowed.T, search.advantages(), -np.inf)
+    return Plan(values, advantages.T, search.scale(), tie_tolerance)
 
 
 def without_background(mdp: MDP, reward: Floats) -> tuple[Floats, float]:
     """An equivalent A×S reward whose usual value is 0, and the constant it takes from V."""
     usual = usual_value(reward[~mdp.terminal])
     forever = usual / (1 - mdp.gamma)
-    return reward - usual - mdp.gamma * forever * mdp.ending, forever
+    return np.ascontiguousarray(reward.T) - usual - mdp.gamma * forever * mdp.ending, forever
 
 
 class _Search:
     """A policy and an estimate of its values, improved in turn."""
 
-    def __init__(self, mdp: MDP, pay: Floats, progress: Progress) -> None:
-        self.mdp, self.pay, self.progress = mdp, pay, progress
+    def __init__(self, mdp: MDP, rewards: Floats, progress: Progress) -> None:
+        self.mdp, self.rewards, self.progress = mdp, rewards, progress
         self.states = np.arange(mdp.n_states)
         self.policy = np.zeros(mdp.n_states, dtype=np.intp)
         self.values = np.zeros(mdp.n_states)
@@ -100,7 +110,7 @@ class _Search:
     def head_start(self) -> bool:
         """Begin from the shortest paths to the rewards. True if that settles the values."""
         mdp = self.mdp
-        distances = reward_distances(mdp, self.pay)
+        distances = reward_distances(mdp, self.rewards)
         depth = distances.max()
         if depth == 0:
             return False
@@ -110,7 +120,7 @@ class _Search:
         if corridors or mdp.most_successors * mdp.n_states > 2 * mdp.stacked.nnz:
             self._evaluate()
             return self._settled()
-        sweeper = Sweeper(mdp, self.pay, distances)
+        sweeper = Sweeper(mdp, self.rewards, distances)
         # Longer rows make the alternative, a factorisation, dearer.
         for _ in range(int(_SPARE_SWEEPS + depth + 2 * mdp.most_successors) // SWEEPS):
             self.progress(_PLANNING)
@@ -135,7 +145,11 @@ class _Search:
 
     def advantages(self) -> Floats:
         """A×S. The state's own reward is left out, because it could drown the differences."""
-        q = self.pay - self._chosen(self.pay) + self.mdp.expected(self.mdp.gamma * self.values)
+        q = (
+            self.rewards
+            - self._chosen(self.rewards)
+            + self.mdp.expected(self.mdp.gamma * self.values)
+        )
         return q - q.max(axis=0)
 
     def scale(self) -> Floats:
@@ -148,7 +162,9 @@ class _Search:
         residual = np.abs(self._improve() - self.values)
         if residual.max() > 3 * _SETTLED * (np.abs(self.values).max() + _FAINTEST):
             return False
-        return bool((residual <= _SETTLED * (self.scale() + np.abs(self._chosen(self.pay)))).all())
+        return bool(
+            (residual <= _SETTLED * (self.scale() + np.abs(self._chosen(self.rewards)))).all()
+        )
 
     def _improve(self) -> Floats:
         """Make the policy greedy, keeping its action in a tie. Returns max_a Q."""
@@ -160,15 +176,15 @@ class _Search:
 
     def _evaluate(self) -> None:
         solver = PolicySolver(self.mdp.bellman_matrix(self.policy))
-        pay = self._chosen(self.pay)
-        self.values = solver.values(pay)
+        rewards = self._chosen(self.rewards)
+        self.values = solver.values(rewards)
         # Where gains and losses cancel, the value is rounding error and no measure of size.
-        if pay.min() < 0 < pay.max():
-            self._least_size = _CANCELLED * solver.values(np.abs(pay))
+        if rewards.min() < 0 < rewards.max():
+            self._least_size = _CANCELLED * solver.values(np.abs(rewards))
 
     def _q(self) -> Floats:
         q = self.mdp.expected(self.mdp.gamma * self.values)
-        q += self.pay
+        q += self.rewards
         return q
 
     def _chosen(self, by_action: Floats) -> Floats:

@@ -17,7 +17,7 @@ RECOVERED_TIE_TOLERANCE = 1e-6
 @dataclass(frozen=True)
 class Scores:
     correlation: float | None = None
-    """Pearson, between the true and the recovered state rewards."""
+    """Pearson, between the true and the recovered rewards."""
     agreement: float | None = None
     """Share of non-terminal states where every recovered-optimal action is truly optimal."""
     return_lost: float | None = None
@@ -49,7 +49,10 @@ class Scores:
 def score(
     mdp: MDP, true_reward: ArrayLike, recovered_reward: ArrayLike, start: ArrayLike | None = None
 ) -> Scores:
-    """The scores against a true reward. By default episodes start anywhere non-terminal."""
+    """How well ``recovered_reward`` stands in for ``true_reward``. Each is S or S×A.
+
+    ``start`` is S probabilities. By default, episodes start anywhere non-terminal.
+    """
     reward, guess = mdp.checked_reward(true_reward), mdp.checked_reward(recovered_reward)
     first = normalised_rows(~mdp.terminal[None])[0] if start is None else mdp.checked_start(start)
     recovered = plan_recovered(mdp, guess)
@@ -64,12 +67,12 @@ def plan_recovered(mdp: MDP, reward: Floats, progress: Progress = silent) -> Pla
 
 def state_visits(mdp: MDP, choices: Bools | Floats, start: Floats) -> Floats:
     """Discounted visits when actions are drawn in proportion to ``choices`` (S×A)."""
-    return PolicySolver(mdp.bellman_matrix(normalised_rows(choices))).visits(start)
+    return PolicySolver(mdp.bellman_matrix(mdp.policy(choices))).visits(start)
 
 
 def random_visits(mdp: MDP, start: Floats) -> Floats:
     """Discounted visits when acting at random."""
-    return state_visits(mdp, np.ones((mdp.n_states, mdp.n_actions)), start)
+    return state_visits(mdp, mdp.allowed, start)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,15 +86,20 @@ class Truth:
 
     def scores(self, guess: Floats, recovered: Plan, visits: Floats) -> Scores:
         """For the reward ``guess``, whose plan is ``recovered`` and makes these ``visits``."""
-        likeness = correlation(self.reward, guess)
-        if self.plan.optimal_actions.all():
+        allowed, rewards = self.mdp.allowed, (self.reward, guess)
+        if self.reward.ndim == 2 or guess.ndim == 2:
+            true, other = ((each.reshape(len(each), -1) * allowed)[allowed] for each in rewards)
+            rewards = true, other
+        likeness = correlation(*rewards)
+        if (self.plan.optimal_actions == allowed).all():
             # Where nothing can be done wrong, a perfect score would be no achievement.
             return Scores(likeness)
         wrong = departures(self.plan, recovered)[~self.mdp.terminal]
+        harmless = self.plan.within(RECOVERED_TIE_TOLERANCE) | ~allowed
         # Summing each visit's regret avoids subtracting two nearly equal returns.
-        regret = np.where(self.plan.within(RECOVERED_TIE_TOLERANCE), 0, -self.plan.advantages)
+        regret = np.where(harmless, 0, -self.plan.advantages)
         lost = float(visits @ (normalised_rows(recovered.optimal_actions) * regret).sum(axis=1))
-        at_stake = float(self.random_visits @ regret.mean(axis=1))
+        at_stake = float(self.random_visits @ (regret.sum(axis=1) / allowed.sum(axis=1)))
         kept = 1 - lost / at_stake if at_stake > 0 else None
         return Scores(likeness, 1 - float(wrong.mean()), lost, kept)
 

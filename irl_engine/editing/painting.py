@@ -9,7 +9,8 @@ from irl_engine.editing.canvas import Canvas
 from irl_engine.editing.shapes import Region, connected, path
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.support.arrays import Bools
-from irl_engine.worlds.base import MOVES, Cell, Tile
+from irl_engine.worlds.actions import MOVES
+from irl_engine.worlds.base import Cell, Tile
 
 
 class Material(Enum):

@@ -6,7 +6,8 @@ from irl_engine.editing.canvas import grid_world
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.observing import with_demonstrations
 from irl_engine.experts.demonstrations import Demonstration
-from irl_engine.experts.trajectories import NO_ACTION, Simulator
+from irl_engine.experts.simulation import Simulator
+from irl_engine.experts.trajectories import NO_ACTION
 from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import Cell
 

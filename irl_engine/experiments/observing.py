@@ -18,7 +18,8 @@ from irl_engine.experts.demonstrations import (
 from irl_engine.experts.estimation import Estimate, estimate_by_sampling, estimate_from_trajectories
 from irl_engine.experts.evidence import Evidence
 from irl_engine.experts.observation import NOISY, Sampling
-from irl_engine.experts.trajectories import Trajectories, sample_trajectories
+from irl_engine.experts.simulation import sample_trajectories
+from irl_engine.experts.trajectories import Trajectories
 from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import InputError
 from irl_engine.support.memo import Memo

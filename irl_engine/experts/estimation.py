@@ -23,13 +23,15 @@ from irl_engine.support.errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
+    """Estimated dynamics."""
+
     mdp: MDP
     untried: Bools
     """S×A: the pairs for which there is no sample."""
 
 
 def estimate_by_sampling(mdp: MDP, samples: int, seed: int = 0) -> Estimate:
-    """Try every action ``samples`` times in every state."""
+    """Estimate ``mdp`` by trying every action ``samples`` times in every state, from ``seed``."""
     if samples < 1:
         raise InputError("samples must be at least 1")
     rng = np.random.default_rng(seed)
@@ -50,7 +52,10 @@ def estimate_by_sampling(mdp: MDP, samples: int, seed: int = 0) -> Estimate:
 
 
 def estimate_from_trajectories(mdp: MDP, trajectories: Trajectories) -> Estimate:
-    """Count the moves whose action is known. ``mdp`` lends its size, γ and coordinates only."""
+    """Estimate the dynamics from the moves in ``trajectories`` whose action is known.
+
+    ``mdp`` lends all but its transitions.
+    """
     check_ranges(mdp, trajectories)
     states, actions, successors = trajectories.states, trajectories.actions, trajectories.successors
     rows = actions * mdp.n_states + states
@@ -71,4 +76,5 @@ def _from_counts(mdp: MDP, counts: Sparse, tries: Ints) -> Estimate:
     by_action = tries.reshape(mdp.n_actions, mdp.n_states)
     stand_ins = np.where(by_action > 0, np.arange(mdp.n_actions)[:, None], by_action.argmax(axis=0))
     matrices = [chances[actions * mdp.n_states + np.arange(mdp.n_states)] for actions in stand_ins]
-    return Estimate(EstimatedMDP(matrices, mdp.gamma, mdp.coordinates), (by_action == 0).T)
+    estimated = EstimatedMDP(matrices, mdp.gamma, mdp.coordinates, mdp.allowed)
+    return Estimate(estimated, (by_action == 0).T & mdp.allowed)

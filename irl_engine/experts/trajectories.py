@@ -1,4 +1,4 @@
-"""Episodes in terms of states, and seeded, vectorised simulation."""
+"""Episodes in terms of states."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from irl_engine.core.margins import action_mask
+from irl_engine.core.margins import action_mask, check_allowed
 from irl_engine.core.mdp import MDP
 from irl_engine.experts.episode_arrays import NO_ACTION as NO_ACTION
 from irl_engine.experts.episode_arrays import episode_arrays, laid_end_to_end, step_name
-from irl_engine.support.arrays import Bools, ComparedByValue, Floats, Ints, Sparse, normalised_rows
+from irl_engine.support.arrays import Bools, ComparedByValue, Floats, Ints, normalised_rows
 from irl_engine.support.errors import InputError
-from irl_engine.support.progress import Progress, Step, silent
 
 ENDED = -1
 
@@ -102,12 +101,14 @@ def check_trajectories(mdp: MDP, trajectories: Trajectories) -> None:
     if isinstance(mdp, EstimatedMDP) or not (wrong := impossible_steps(mdp, trajectories)).any():
         return
     place = int(wrong.argmax())
-    before, state = trajectories.states[place - 1 : place + 1]
-    taken = trajectories.actions[place - 1]
+    before, state = trajectories.states[[place - 1, place]]
+    taken, taking = trajectories.actions[[place - 1, place]]
     means = "no action leads" if taken == NO_ACTION else f"action {taken} never leads"
     cause = f"{means} from state {before} to state {state}"
     if mdp.terminal[before]:
         cause = f"it goes on after the terminal state {before}"
+    if taking != NO_ACTION and not mdp.allowed[state, taking]:
+        cause = f"action {taking} is forbidden in state {state}"
     raise InputError(f"{step_name(trajectories.lengths, place)}: {cause}")
 
 
@@ -131,9 +132,11 @@ def check_ranges(mdp: MDP, trajectories: Trajectories) -> None:
 
 
 def impossible_steps(mdp: MDP, trajectories: Trajectories) -> Bools:
-    """The steps with a negative state or an unknown action, or that the one before rules out."""
+    """The steps with a state or action that cannot be, or that the one before rules out."""
     states, actions = trajectories.states, trajectories.actions
     wrong = (states < 0) | (actions < NO_ACTION) | (actions >= mdp.n_actions)
+    taking = np.flatnonzero(~wrong & (actions != NO_ACTION))
+    wrong[taking] = ~mdp.allowed[states[taking], actions[taking]]
     moved = np.flatnonzero((trajectories.steps > 0) & (states >= 0) & np.roll(~wrong, 1))
     chances = move_chances(mdp, states[moved - 1], states[moved])
     taken = actions[moved - 1]
@@ -147,58 +150,8 @@ def move_chances(mdp: MDP, states: Ints, successors: Ints) -> Floats:
     if not states.size:
         return np.zeros((0, mdp.n_actions))
     rows = np.arange(mdp.n_actions) * mdp.n_states + states[:, None]
-    return mdp.stacked[rows.ravel(), np.repeat(successors, mdp.n_actions)].reshape(rows.shape)
-
-
-class Simulator:
-    """Draws next states, for many episodes at once."""
-
-    def __init__(self, mdp: MDP) -> None:
-        self.mdp = mdp
-        self._cumulative = np.append(0, np.cumsum(mdp.stacked.data))
-
-    def step(self, states: Ints, actions: Ints, rng: np.random.Generator) -> Ints:
-        """The next state of each pair, or ``ENDED``."""
-        matrix: Sparse = self.mdp.stacked
-        if not matrix.nnz:
-            return np.full(len(states), ENDED)
-        rows = actions * self.mdp.n_states + states
-        luck = rng.random(len(rows))
-        drawn = np.searchsorted(
-            self._cumulative, self._cumulative[matrix.indptr[rows]] + luck, "right"
-        )
-        entries = np.minimum(drawn, matrix.indptr[rows + 1]) - 1
-        ended = luck >= 1 - self.mdp.ending[actions, states]
-        return np.where(ended, ENDED, matrix.indices[entries]).astype(np.intp)
-
-    def roll_out(
-        self,
-        policy: Floats,
-        starts: Ints,
-        horizons: Ints | int,
-        rng: np.random.Generator,
-        progress: Progress = silent,
-    ) -> Trajectories:
-        """One episode from each start under S×A probabilities, of at most ``horizons`` states."""
-        limits = np.broadcast_to(horizons, starts.shape)
-        thresholds = np.cumsum(policy, axis=1)[:, :-1]
-        episodes, states = np.arange(len(starts)), starts
-        truncated = np.zeros(len(starts), dtype=bool)
-        visited: list[tuple[Ints, Ints, Ints]] = []
-        while episodes.size:
-            progress(Step("Simulating"))
-            actions = (rng.random((len(states), 1)) >= thresholds[states]).sum(axis=1)
-            following = self.step(states, actions, rng)
-            cut = (following != ENDED) & (limits[episodes] <= len(visited) + 1)
-            truncated[episodes[cut]] = True
-            visited.append(
-                (episodes, states, np.where(self.mdp.terminal[states], NO_ACTION, actions))
-            )
-            going = (following != ENDED) & ~cut
-            episodes, states = episodes[going], following[going]
-        owners, all_states, all_actions = map(np.concatenate, zip(*visited, strict=True))
-        order = np.argsort(owners, kind="stable")
-        return Trajectories(all_states[order], all_actions[order], np.bincount(owners), truncated)
+    chances = mdp.stacked[rows.ravel(), np.repeat(successors, mdp.n_actions)].reshape(rows.shape)
+    return chances * mdp.allowed[states]
 
 
 def action_weights(mdp: MDP, expert: ArrayLike) -> Floats:
@@ -208,22 +161,5 @@ def action_weights(mdp: MDP, expert: ArrayLike) -> Floats:
         return action_mask(mdp, given).astype(float)
     if not (np.isfinite(given) & (given >= 0)).all():
         raise InputError("action weights must be finite and not negative")
+    check_allowed(mdp, given > 0)
     return given.astype(float)
-
-
-def sample_trajectories(
-    mdp: MDP,
-    policy: ArrayLike,
-    start: ArrayLike,
-    episodes: int,
-    horizon: int,
-    seed: int | np.random.Generator = 0,
-    progress: Progress = silent,
-) -> Trajectories:
-    """Episodes of at most ``horizon`` states each, beginning in the distribution ``start``."""
-    if episodes < 1 or horizon < 1:
-        raise InputError("episodes and horizon must be at least 1")
-    rng = np.random.default_rng(seed)
-    starts = rng.choice(mdp.n_states, episodes, p=mdp.checked_start(start))
-    chances = normalised_rows(action_weights(mdp, policy))
-    return Simulator(mdp).roll_out(chances, starts, horizon, rng, progress)

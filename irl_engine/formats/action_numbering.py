@@ -8,7 +8,8 @@ from irl_engine.core.mdp import MDP
 from irl_engine.experts.demonstrations import Demonstration, find_faults
 from irl_engine.experts.trajectories import NO_ACTION
 from irl_engine.support.errors import InputError
-from irl_engine.worlds.base import MOVES, World
+from irl_engine.worlds.actions import MOVES
+from irl_engine.worlds.base import World
 from irl_engine.worlds.grid import GridWorld
 
 _OURS = "ours (0 up, 1 right, 2 down, 3 left)"
@@ -56,7 +57,7 @@ def _renumbered(episode: Demonstration) -> Demonstration:
 
 def _slips(episodes: Episodes) -> int:
     """How many steps did not go where their action points."""
-    offsets = np.array([move[1:] for move in MOVES])
+    offsets = np.array([move.step for move in MOVES])
     total = 0
     for each in episodes:
         taken = each.actions[:-1]

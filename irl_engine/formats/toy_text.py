@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from irl_engine.core.mdp import MDP
-from irl_engine.support.arrays import Bools, Ints
+from irl_engine.support.arrays import Bools, Floats, Ints
 from irl_engine.support.errors import InputError
 
 
@@ -16,7 +16,7 @@ def mdp_from_gymnasium(env: Any, gamma: float) -> MDP:
 
     A step that ends the episode leads to a terminal state. If other episodes pass through that
     state, it leads to a terminal copy instead, numbered after the environment's own states.
-    Rewards on transitions are not imported.
+    ``gamma`` is the discount, which gymnasium leaves open.
     """
     inner = getattr(env, "unwrapped", env)
     if not hasattr(inner, "P"):
@@ -55,6 +55,16 @@ def mdp_from_gymnasium(env: Any, gamma: float) -> MDP:
         return MDP(matrices, gamma)
     cells = np.argwhere(np.ones(shape))
     return MDP(matrices, gamma, np.vstack([cells, cells[copied]]))
+
+
+def rewards_from_gymnasium(env: Any) -> Floats:
+    """S×A: the expected reward of each action of ``env``, in the states of its MDP."""
+    mdp, table = mdp_from_gymnasium(env, gamma=0), getattr(env, "unwrapped", env).P
+    rewards = np.zeros((mdp.n_states, mdp.n_actions))
+    for state, action in np.ndindex(len(table), mdp.n_actions):
+        rewards[state, action] = sum(move[0] * move[2] for move in table[state][action])
+    # Gymnasium pays on the way into a terminal, and nothing after that.
+    return np.where(mdp.terminal[:, None], 0.0, rewards)
 
 
 def _reachable(starts: Bools, states: Ints, successors: Ints) -> Bools:

@@ -11,9 +11,10 @@ from irl_engine.experiments.experiment import METHOD_SPEC, Experiment
 from irl_engine.experts.demonstrations import MAX_EPISODES, MAX_STEPS, Demonstration, check_amount
 from irl_engine.experts.observation import Observation
 from irl_engine.methods import METHODS
-from irl_engine.support.arrays import Bytes, Floats
+from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import InputError
 from irl_engine.support.settings import Settings
+from irl_engine.worlds.actions import GRID_ACTIONS, Arrows
 from irl_engine.worlds.base import World
 from irl_engine.worlds.continuous import CONTINUOUS_WORLDS, ContinuousWorld
 from irl_engine.worlds.grid import MAX_SIDE, GridWorld, grid_from_triples
@@ -28,7 +29,7 @@ _KEYS = (
 _MISPLACED = dict.fromkeys(Observation.specs(), "observation") | {
     name: "method_settings" for method in METHODS.values() for name in method.specs()
 }
-_LETTERS = "URDLS"
+_LETTERS = "".join(action.letter for action in GRID_ACTIONS)
 _KIND_NAMES: dict[type, str] = {list: "a list", dict: "an object", str: "text"}
 # The largest experiment has 1.8 million lists and 5.4 million values. The rest is for foreign keys.
 _MOST_PARTS = {"[{": 2_100_000, ",": 6_500_000, ":": 600_000}
@@ -97,7 +98,7 @@ def _entry(key: str, value: Any) -> str:
     return f"  {encode(key)}: {encode(value)}"
 
 
-def _triples(grid: Floats | Bytes) -> list[tuple[int, int, Any]]:
+def _triples(grid: Floats | Arrows) -> list[tuple[int, int, Any]]:
     rows, columns = np.nonzero(grid)
     return list(zip(rows.tolist(), columns.tolist(), grid[rows, columns].tolist(), strict=True))
 
@@ -186,8 +187,8 @@ def _settings(kind: type[S], where: str, values: Any) -> S:
     return kind(**lowered)
 
 
-def _arrows(triples: list[Any], shape: tuple[int, int]) -> Bytes:
-    arrows = np.zeros(shape, np.uint8)
+def _arrows(triples: list[Any], shape: tuple[int, int]) -> Arrows:
+    arrows = np.zeros(shape, np.uint16)
     for triple in triples:
         match triple:
             case [int(row), int(column), str(letters)] if (

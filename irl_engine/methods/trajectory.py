@@ -12,11 +12,10 @@ import numpy as np
 from irl_engine.core.mdp import MDP
 from irl_engine.core.planning import value_iteration
 from irl_engine.experts.evidence import Evidence
+from irl_engine.experts.simulation import Simulator, sample_trajectories
 from irl_engine.experts.trajectories import (
-    Simulator,
     Trajectories,
     check_trajectories,
-    sample_trajectories,
 )
 from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit
 from irl_engine.methods.features import BasisMethod, checked_features
@@ -80,7 +79,7 @@ class Trajectory(BasisMethod):
             np.tile(horizons, repeats),
         )
         simulator, expert_visits = Simulator(mdp), expert.visits(mdp)
-        policy = np.eye(mdp.n_actions)[rng.integers(mdp.n_actions, size=mdp.n_states)]
+        policy = mdp.policy(np.eye(mdp.n_actions)[rng.integers(mdp.n_actions, size=mdp.n_states)])
         gaps, history = [], []
         for iteration in range(self.iterations):
             step = Step(f"Iteration {iteration + 1}", iteration / self.iterations)

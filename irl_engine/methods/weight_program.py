@@ -49,7 +49,7 @@ def best_weights(
     # Far from a Gaussian its gaps are tiny but not zero, which would make the program dense.
     rows.data[np.abs(rows.data) < _NEGLIGIBLE] = 0
     rows.eliminate_zeros()
-    names, owners = np.unique(groups, return_inverse=True)
+    names, group_of_row = np.unique(groups, return_inverse=True)
     each_group, each_weight = (
         sparse.eye_array(len(names), format="csr"),
         sparse.eye_array(n_weights, width),
@@ -59,7 +59,7 @@ def best_weights(
     matrix = sparse.block_array(
         [
             [ties, None, None],
-            [-rows, each_group[owners], -each_group[owners]],
+            [-rows, each_group[group_of_row], -each_group[group_of_row]],
             [None, -each_group, None],
             [None, None, -each_group],
             [each_weight, None, None],

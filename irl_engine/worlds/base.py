@@ -13,6 +13,7 @@ from irl_engine.core.mdp import MDP
 from irl_engine.support.arrays import Bytes, ComparedByValue, Floats, Ints
 from irl_engine.support.errors import InputError
 from irl_engine.support.settings import Settings, setting
+from irl_engine.worlds.actions import Action
 
 Cell = tuple[int, int]
 """(row, column), with row 0 on top."""
@@ -27,12 +28,6 @@ class Tile(IntEnum):
     TERMINAL = ord("T")
 
 
-class Action(NamedTuple):
-    name: str
-    down: int
-    right: int
-
-
 class Axis(NamedTuple):
     """A continuous dimension, with its values at the outer edges of the cells."""
 
@@ -42,10 +37,6 @@ class Axis(NamedTuple):
 
     def at(self, share: float) -> float:
         return self.low + share * (self.high - self.low)
-
-
-MOVES = (Action("up", -1, 0), Action("right", 0, 1), Action("down", 1, 0), Action("left", 0, -1))
-STAY = Action("stay", 0, 0)
 
 
 def discount(default: float) -> Any:

@@ -10,7 +10,8 @@ from scipy import sparse
 from irl_engine.core.mdp import MDP
 from irl_engine.support.arrays import Bytes, Floats, Sparse, frozen
 from irl_engine.support.settings import setting
-from irl_engine.worlds.base import MOVES, Action, Axis, Tile, World, discount
+from irl_engine.worlds.actions import MOVES, Action
+from irl_engine.worlds.base import Axis, Tile, World, discount
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

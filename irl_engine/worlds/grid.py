@@ -11,7 +11,8 @@ from irl_engine.core.mdp import MDP
 from irl_engine.support.arrays import Bytes, Floats, frozen
 from irl_engine.support.errors import InputError
 from irl_engine.support.settings import setting
-from irl_engine.worlds.base import MOVES, STAY, Action, Tile, World
+from irl_engine.worlds.actions import MOVES, STAY, Action
+from irl_engine.worlds.base import Tile, World
 
 MAX_SIDE = 512
 MAX_REWARD = 1e12
@@ -104,7 +105,7 @@ class GridWorld(World):
         size, cells = self.n_states, self.cells
         ongoing = self.from_grid(self.layout) != Tile.TERMINAL
         here = np.flatnonzero(ongoing)[:, None]
-        beside = [self.states_at(cells[ongoing] + action[1:]) for action in self.actions]
+        beside = [self.states_at(cells[ongoing] + action.step) for action in self.actions]
         targets = np.column_stack(beside)
         arrivals = np.where(targets < 0, here, targets).astype(np.int32).ravel()
         row_starts = np.append(0, np.cumsum(ongoing) * len(self.actions)).astype(np.int32)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
 from irl_engine.editing.painting import Material
 from irl_engine.support.settings import Spec
-from irl_engine.worlds.base import MOVES, STAY
+from irl_engine.worlds.actions import GRID_ACTIONS
 from irl_gui.commands.registry import Commands
 from irl_gui.model.editor import MAX_BRUSH, Tool
 from irl_gui.model.session import Session
@@ -45,7 +45,7 @@ class ToolBar(QToolBar):
         self.choices: dict[Tool | Material, QAction] = {}
         self.size_box = NumberBox(Spec(1, "Size", "The brush's width in cells", 1, MAX_BRUSH), 2)
         self.value = NumberBox(REWARD_SPEC, 6)
-        directions = {n: action.name.capitalize() for n, action in enumerate((*MOVES, STAY))}
+        directions = {n: action.name.capitalize() for n, action in enumerate(GRID_ACTIONS)}
         self.direction = Choice({_ALONG: "Along the stroke"} | directions)
         self.direction.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._add_choices(_TOOLS, commands, menu)
@@ -59,7 +59,7 @@ class ToolBar(QToolBar):
         commands.add(menu, "Smaller Brush", partial(self._grow, -1), "[")
         self.size_box.edited.connect(self._set_size)
         self.value.edited.connect(self._set_value)
-        self.direction.opening.connect(self._mark_stay)
+        self.direction.opening.connect(self._mark_missing_actions)
         self.direction.chosen.connect(self._set_direction)
         for box in (self.size_box, self.value):
             box.refused.connect(session.document.remarked)
@@ -115,9 +115,11 @@ class ToolBar(QToolBar):
     def _set_value(self, value: float) -> None:
         self._editor.choose(ink=replace(self._editor.ink, value=value))
 
-    def _mark_stay(self) -> None:
-        allowed = STAY in self._session.document.experiment.world.actions
-        self.direction.set_obstacle(len(MOVES), None if allowed else "Tick May stay in place first")
+    def _mark_missing_actions(self) -> None:
+        present = self._session.document.experiment.world.actions
+        for number, action in enumerate(GRID_ACTIONS):
+            reason = None if action in present else "Allow this action under World first"
+            self.direction.set_obstacle(number, reason)
 
     def _set_direction(self, action: int) -> None:
         ink = self._editor.ink if action == _ALONG else replace(self._editor.ink, action=action)

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from irl_engine.worlds.base import Action
+from irl_engine.worlds.actions import Action
 from irl_gui.maps.picture import Badge
 
 GLYPH_CELL = 7

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from irl_engine.worlds.base import MOVES
+from irl_engine.worlds.actions import MOVES
 from irl_gui.model.editor import Editor, Tool
 from irl_gui.model.recorder import Recorder
 

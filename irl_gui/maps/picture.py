@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from irl_engine.support.arrays import Bools, Bytes, Floats, Ints, usual_value
-from irl_engine.worlds.base import Action, Axis
+from irl_engine.worlds.actions import Action
+from irl_engine.worlds.base import Axis
 
 _LOG_RANGE = 1e-12
 

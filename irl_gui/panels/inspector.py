@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QLabel, QWidget
 from irl_engine.analysis.derived import expert_margins, mean_step, successors
 from irl_engine.core.planning import Plan
 from irl_engine.experiments.outcome import Forward, Outcome
+from irl_engine.worlds.actions import GRID_ACTIONS
 from irl_engine.worlds.base import Cell, Tile, World
 from irl_gui.model.session import Session
 from irl_gui.text import number
 from irl_gui.widgets.basics import column, text_label
 
-_ARROWS = {(-1, 0): "↑", (0, 1): "→", (1, 0): "↓", (0, -1): "←", (0, 0): "•"}
+_ARROWS = {action.step: action.symbol for action in GRID_ACTIONS}
 _REFRESH_MS = 40
 
 

@@ -9,14 +9,19 @@ from irl_engine.support.progress import Progress, Step, silent
 
 _NEWTON_STEPS = 500
 _SETTLED = 1e-11
+_NEVER = -1e100
+"""Stands for log 0, which would make 0 · log 0 undefined."""
 
 
 def soft_backup(mdp: MDP, values: Floats) -> tuple[Floats, Floats]:
     """V − R for an agent whose next states have these ``values``, and its A×S log-policy."""
     ahead = mdp.gamma * mdp.expected(values)
+    choices = mdp.n_actions
+    if not mdp.allowed.all():
+        ahead[~mdp.allowed.T], choices = _NEVER, mdp.allowed.sum(axis=1)
     best = ahead.max(axis=0)
     total = best + np.log(np.exp(ahead - best).sum(axis=0))
-    return total - np.log(mdp.n_actions), ahead - total
+    return total - np.log(choices), ahead - total
 
 
 class Likelihood:
