@@ -9,6 +9,7 @@
 from irl_engine.analysis.comparison import compare_methods
 from irl_engine.analysis.lambda_path import lambda_path
 from irl_engine.analysis.leeway import idle_cells, reward_range
+from irl_engine.core.features import Features
 from irl_engine.core.margins import action_margins
 from irl_engine.core.mdp import MDP
 from irl_engine.core.planning import Plan, value_iteration
@@ -20,6 +21,8 @@ from irl_engine.experiments.outcome import Outcome
 from irl_engine.experiments.running import keep_reward, run
 from irl_engine.experts.demonstrations import Demonstration, to_trajectories
 from irl_engine.experts.estimation import estimate_by_sampling, estimate_from_trajectories
+from irl_engine.experts.evidence import Evidence
+from irl_engine.experts.kinds import Expert, NoisyExpert, Situation, register_expert
 from irl_engine.experts.observation import Sampling
 from irl_engine.experts.simulation import sample_trajectories
 from irl_engine.experts.trajectories import Trajectories
@@ -27,7 +30,8 @@ from irl_engine.formats.demonstration_table import load_demonstrations, save_dem
 from irl_engine.formats.loading import load_experiment, load_world, save_experiment, save_world
 from irl_engine.formats.numbers import export_numbers, transitions_with_sink
 from irl_engine.formats.toy_text import mdp_from_gymnasium, rewards_from_gymnasium
-from irl_engine.methods.base import Fit
+from irl_engine.methods import register_method
+from irl_engine.methods.base import Ability, Fit, Method
 from irl_engine.methods.basis import basis_irl
 from irl_engine.methods.features import basis_features
 from irl_engine.methods.linear.method import critical_lambda, linear_irl
@@ -37,29 +41,40 @@ from irl_engine.methods.trajectory import trajectory_irl
 from irl_engine.support.errors import Cancelled, InputError, IRLError, SolverError
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Step
+from irl_engine.support.registry import load_plugins
+from irl_engine.support.settings import setting
 from irl_engine.worlds.continuous import MountainCar, UnitSquare
 from irl_engine.worlds.grid import GridWorld
+from irl_engine.worlds.terrain import Terrain
 
 __version__ = "1.0.0"
 
 __all__ = [
     "MDP",
+    "Ability",
     "Cancelled",
     "Demonstration",
+    "Evidence",
     "Experiment",
+    "Expert",
+    "Features",
     "Fit",
     "Generator",
     "GridWorld",
     "IRLError",
     "InputError",
     "Memo",
+    "Method",
     "MountainCar",
+    "NoisyExpert",
     "Outcome",
     "Plan",
     "Sampling",
     "Scores",
+    "Situation",
     "SolverError",
     "Step",
+    "Terrain",
     "Trajectories",
     "UnitSquare",
     "action_margins",
@@ -79,6 +94,8 @@ __all__ = [
     "load_world",
     "maxent_irl",
     "mdp_from_gymnasium",
+    "register_expert",
+    "register_method",
     "reward_range",
     "rewards_from_gymnasium",
     "run",
@@ -88,6 +105,7 @@ __all__ = [
     "save_experiment",
     "save_world",
     "score",
+    "setting",
     "sparse_irl",
     "to_trajectories",
     "trajectory_irl",
@@ -95,3 +113,6 @@ __all__ = [
     "value_iteration",
     "with_demonstrations",
 ]
+
+# Last, so that a plugin can import all of the above.
+load_plugins()

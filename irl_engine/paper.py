@@ -32,7 +32,7 @@ def gridworld(seeds: Sequence[int], progress: Progress) -> Report:
     free, sparse = (_run("paper-5x5", progress, ties="first", lam=lam) for lam in (0, 1.05))
     return Report(
         [
-            ("λ₀", f"{sparse.fit.critical_lambda:.3f}", "λ = 1.05 is chosen just below it"),
+            ("λ₀", f"{sparse.summary().critical_lambda:.3f}", "λ = 1.05 is chosen just below it"),
             ("λ = 0", _likeness(free), "a picture: bumpy"),
             ("λ = 1.05", _likeness(sparse), "a picture: close to the truth"),
         ],
@@ -44,9 +44,13 @@ def corner(seeds: Sequence[int], progress: Progress) -> Report:
     fixed, automatic = (_run("corner-10x10", progress, lam=lam) for lam in (10, None))
     return Report(
         [
-            ("λ₀", f"{automatic.fit.critical_lambda:.3f}", _NOT_GIVEN),
+            ("λ₀", f"{fixed.summary().critical_lambda:.3f}", _NOT_GIVEN),
             ("λ = 10", _likeness(fixed), _NOT_GIVEN),
-            (f"automatic λ = {automatic.fit.lam:.3f}", _likeness(automatic), _NOT_GIVEN),
+            (
+                f"automatic λ = {automatic.summary().lambda_used:.3f}",
+                _likeness(automatic),
+                _NOT_GIVEN,
+            ),
         ],
         "This world is not in the paper. A well-known tutorial shows a map for λ = 10, but that "
         "is above λ₀, where the optimum is zero: such a map is solver noise, rescaled.",

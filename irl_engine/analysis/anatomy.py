@@ -67,10 +67,10 @@ def dissect(
     memo = memo or Memo()
     linear = replace(experiment, kept_reward=None).with_settings(method=Linear.name)
     outcome = run(linear, memo, relabelled(progress, Step("Solving the program")))
-    method, world, fit = linear.method, linear.world, outcome.fit
-    assert isinstance(method, Linear)
+    method, world, fit = linear.method_settings(Linear), linear.world, outcome.fit
     assert isinstance(fit, LinearFit)
-    problem, reward = method.optima(method.programs(outcome.evidence, memo)).problem, fit.optimum
+    programs = method.programs(outcome.evidence, memo.section(method.name))
+    problem, reward = method.optima(programs).problem, fit.optimum
     margins, cells = problem.margins, world.cells
     values = margins.solver.values(reward)
     gaps = margins.rivals @ values
@@ -97,8 +97,8 @@ def dissect(
         rivals=len(gaps),
         ties=0 if problem.soft else margins.ties.shape[0],
         soft=problem.soft,
-        lam=outcome.fit.lam or 0.0,
-        critical_lambda=outcome.fit.critical_lambda or 0.0,
+        lam=fit.lam,
+        critical_lambda=fit.critical_lambda or 0.0,
         r_max=method.r_max,
         other_price=fit.other_price,
         rounds=tuple((each.unexplained, int(np.count_nonzero(each.reward))) for each in fit.rounds),

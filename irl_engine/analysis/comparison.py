@@ -21,12 +21,14 @@ class Entry:
     scores: Scores | None = None
     seconds: float | None = None
     reason: str = ""
+    verdict: str = ""
+    """How its reward fails to explain the expert, if it does."""
 
 
 def compare_methods(
     experiment: Experiment, memo: Memo | None = None, progress: Progress = silent
 ) -> tuple[Entry, ...]:
-    """Each method runs with the experiment's settings for it, and from scratch, to time it."""
+    """An entry per method. Each runs with its settings in ``experiment``, and is timed afresh."""
     entries: tuple[Entry, ...] = ()
     for name, method in METHODS.items():
         step = Step(method.title, len(entries) / len(METHODS))
@@ -34,7 +36,11 @@ def compare_methods(
         variant = replace(experiment, kept_reward=None).with_settings(method=name)
         try:
             outcome = run(variant, progress=relabelled(progress, step))
-            entries += (Entry(name, outcome.fit.reward, outcome.scores, outcome.seconds),)
+            entries += (
+                Entry(
+                    name, outcome.fit.reward, outcome.scores, outcome.seconds, "", outcome.verdict
+                ),
+            )
         except IRLError as error:
             entries += (Entry(name, reason=str(error)),)
     return entries

@@ -35,11 +35,11 @@ class LambdaPath:
 def lambda_path(
     experiment: Experiment, memo: Memo | None = None, progress: Progress = silent
 ) -> LambdaPath:
+    """The scores of the paper's program for the expert of ``experiment``, at 24 values of λ."""
     memo = memo or Memo()
     forward = run_forward(experiment, memo, progress)
-    method = experiment.with_settings(method=Linear.name).method
-    assert isinstance(method, Linear)
-    programs = method.programs(forward.evidence, memo)
+    method = experiment.method_settings(Linear)
+    programs = method.programs(forward.evidence, memo.section(method.name))
     path = LambdaPath(programs.of_the_paper.critical_lambda(progress))
     for done, share in enumerate(_SHARES if path.critical_lambda else ()):
         step = Step("Following λ", done / len(_SHARES))

@@ -55,15 +55,30 @@ def record_sweeps(
 def record_walks(
     experiment: Experiment, seed: int, memo: Memo | None = None, progress: Progress = silent
 ) -> tuple[Ints, Ints]:
-    """The cells of the expert's walk and of the recovered policy's, with the same random draws."""
+    """The cells of the expert's walk and of the recovered policy's, with the same random draws.
+
+    An expert who is known only by demonstrations repeats one of them.
+    """
     outcome = run(experiment, memo, relabelled(progress, Step("Walking")))
     world, evidence = experiment.world, outcome.evidence
     horizon = max(40, 3 * sum(world.shape))
-    expert, recovered = (
-        sample_trajectories(outcome.mdp, policy, evidence.start, 1, horizon, seed, progress).states
-        for policy in (evidence.counts, outcome.recovered_plan.optimal_actions)
-    )
+    start, episodes = evidence.start, evidence.trajectories
+    if episodes:
+        number = seed % len(episodes)
+        expert = np.split(episodes.states, episodes.firsts[1:])[number]
+        start = (np.arange(world.n_states) == expert[0]).astype(float)
+    else:
+        expert = _walk(outcome.mdp, evidence.counts, start, horizon, seed)
+        # Nobody knows what it would do where it was not seen.
+        unseen = ~evidence.counts[expert].any(axis=1)
+        expert = expert[: unseen.argmax() + 1] if unseen.any() else expert
+    best = outcome.recovered_plan.optimal_actions
+    recovered = _walk(outcome.mdp, best, start, max(horizon, len(expert)), seed)
     return world.cells[expert], world.cells[recovered]
+
+
+def _walk(mdp: MDP, policy: Floats | Bools, start: Floats, horizon: int, seed: int) -> Ints:
+    return sample_trajectories(mdp, policy, start, 1, horizon, seed).states
 
 
 def _backup(mdp: MDP, reward: Floats, values: Floats) -> tuple[Floats, Bools]:

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     with progress_bar() as progress:
-        entries = compare_methods(experiment_from(options), progress=progress)
+        entries = compare_methods(experiment_from(options, every_method=True), progress=progress)
     rows = [
         (METHODS[entry.method].title, *entry.scores.readable().values(), f"{entry.seconds:.2f}")
         for entry in entries
@@ -26,3 +26,5 @@ def execute(options: argparse.Namespace) -> None:
     for entry in entries:
         if entry.reason:
             print(f"\n{METHODS[entry.method].title} was left out. {entry.reason}")
+        if entry.verdict:
+            print(f"\n{METHODS[entry.method].title}: {entry.verdict}")

@@ -1,10 +1,17 @@
 """Flags made from settings, and the experiment that they describe."""
 
 import argparse
+import sys
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
-from irl_engine.experiments.configuring import ALL_SETTINGS, SETTING_GROUPS, check_effect, configure
+from irl_engine.experiments.configuring import (
+    all_specs,
+    check_effect,
+    configure,
+    qualified_specs,
+    setting_groups,
+)
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.observing import with_demonstrations
 from irl_engine.formats.demonstration_table import load_demonstrations
@@ -14,6 +21,7 @@ from irl_engine.support.settings import Spec
 
 WORLD_HELP = "a .json, .txt, .map or .csv file, or an example's name"
 _ALIASES = {"lam": ["--lambda"]}
+_REMARKS = {"method": "They go to the chosen method. To name one, write --maxent.iterations."}
 
 
 class Parser(argparse.ArgumentParser):
@@ -22,7 +30,9 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
-def add_flags(parser: Any, specs: Mapping[str, Spec], several: bool = False) -> None:
+def add_flags(
+    parser: Any, specs: Mapping[str, Spec], several: bool = False, listed: bool = True
+) -> None:
     for name, spec in specs.items():
 
         def parse(text: str, name: str = name, spec: Spec = spec) -> Any:
@@ -42,14 +52,18 @@ def add_flags(parser: Any, specs: Mapping[str, Spec], several: bool = False) -> 
             *_ALIASES.get(name, []),
             dest=name,
             default=argparse.SUPPRESS,
-            help=spec.help[0].lower() + spec.help[1:],
+            help=(spec.help[:1].lower() + spec.help[1:]).replace("%", "%%")
+            if listed
+            else argparse.SUPPRESS,
             **({"action": argparse.BooleanOptionalAction} if switch and not several else taking),
         )
 
 
 def add_setting_flags(parser: argparse.ArgumentParser, several: bool = False) -> None:
-    for title, specs in SETTING_GROUPS.items():
-        add_flags(parser.add_argument_group(f"{title} settings"), specs, several)
+    for title, specs in setting_groups().items():
+        group = parser.add_argument_group(f"{title} settings", _REMARKS.get(title))
+        add_flags(group, specs, several)
+    add_flags(parser, qualified_specs(), several, listed=False)
 
 
 def add_experiment_flags(parser: argparse.ArgumentParser) -> None:
@@ -57,18 +71,24 @@ def add_experiment_flags(parser: argparse.ArgumentParser) -> None:
     add_setting_flags(parser)
 
 
-def given(options: argparse.Namespace, specs: Mapping[str, Spec] = ALL_SETTINGS) -> dict[str, Any]:
-    return {name: value for name, value in vars(options).items() if name in specs}
+def given(options: argparse.Namespace, specs: Mapping[str, Spec] | None = None) -> dict[str, Any]:
+    wanted = specs or all_specs()
+    return {name: value for name, value in vars(options).items() if name in wanted}
 
 
-def experiment_from(options: argparse.Namespace) -> Experiment:
+def _remark(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def experiment_from(options: argparse.Namespace, every_method: bool = False) -> Experiment:
     """The world, with the flags overriding its settings."""
     settings = given(options)
     loaded = load_experiment(options.world)
-    check_effect([(loaded, settings)])
+    chosen = {name: value for name, value in settings.items() if not (every_method and "." in name)}
+    check_effect([(loaded, chosen)])
     experiment = configure(loaded, settings)
     if options.demonstrations:
-        more = load_demonstrations(options.demonstrations, experiment.world)
+        more = load_demonstrations(options.demonstrations, experiment.world, _remark)
         experiment = with_demonstrations(experiment, more)
         experiment = experiment.with_settings(expert=settings.get("expert", "demonstrations"))
     return experiment

@@ -2,23 +2,21 @@
 
 import argparse
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from irl_engine.cli.options import WORLD_HELP, add_experiment_flags, experiment_from
 from irl_engine.cli.output import print_table, printable, progress_bar
-from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Outcome
 from irl_engine.experiments.running import keep_reward, run
 from irl_engine.formats.demonstration_table import save_demonstrations
 from irl_engine.formats.files import checked_extension
 from irl_engine.formats.loading import load_experiment, save_experiment
 from irl_engine.formats.numbers import NUMBER_EXTENSIONS, export_numbers, state_arrays
+from irl_engine.methods.linear.method import LinearFit
 from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import InputError
-from irl_engine.support.progress import Progress
 
 _WIDEST_MAP = 20
 
@@ -42,7 +40,8 @@ def execute(options: argparse.Namespace) -> None:
         raise InputError("there are no demonstrations to save; sample some with --episodes")
     with progress_bar() as progress:
         if options.transfer_from:
-            experiment = _transferred(load_experiment(options.transfer_from), experiment, progress)
+            source = run(load_experiment(options.transfer_from), progress=progress)
+            experiment = keep_reward(source, experiment)
         outcome = run(experiment, progress=progress)
     if options.export:
         export_numbers(outcome, options.export)
@@ -61,7 +60,7 @@ def _check_outputs(options: argparse.Namespace) -> None:
     if options.export and Path(options.export).suffix.lower() in (".png", ".svg", ".pdf"):
         raise InputError("figures come from: irl-workbench WORLD --export FIGURE")
     inputs = (options.world, options.demonstrations, options.transfer_from)
-    taken = {Path(name).resolve() for name in inputs if name}
+    taken = [Path(name) for name in inputs if name]
     for output, flag, extensions in (
         (options.export, "--export", NUMBER_EXTENSIONS),
         (options.save, "--save", (".json",)),
@@ -69,15 +68,15 @@ def _check_outputs(options: argparse.Namespace) -> None:
     ):
         if output:
             checked_extension(output, flag, extensions)
-            if Path(output).resolve() in taken:
+            if any(_same_file(Path(output), other) for other in taken):
                 raise InputError(f"{output} is also an input or output; name another file to write")
-            taken.add(Path(output).resolve())
+            taken.append(Path(output))
 
 
-def _transferred(source: Experiment, target: Experiment, progress: Progress) -> Experiment:
-    if source.world.shape != target.world.shape:
-        raise InputError("a reward can only be transferred between worlds of the same size")
-    return replace(target, kept_reward=keep_reward(run(source, progress=progress)).kept_reward)
+def _same_file(first: Path, second: Path) -> bool:
+    """Also through a hard link, or on a disk that ignores letter case."""
+    both_exist = first.exists() and second.exists()
+    return first.samefile(second) if both_exist else first.resolve() == second.resolve()
 
 
 def _print_json(outcome: Outcome) -> None:
@@ -102,8 +101,9 @@ def _print_summary(outcome: Outcome, title: str) -> None:
     print(f"{printable(title)}: {rows}×{columns}, {world.n_states:,} states\n")
     method = experiment.method.title if experiment.kept_reward is None else "Kept reward"
     table = [("Method", f"{method}, {outcome.seconds * 1000:,.0f} ms")]
-    if fit.lam is not None:
-        table.append(("λ", f"{fit.lam:.4g} (λ₀ = {fit.critical_lambda:.4g})"))
+    if isinstance(fit, LinearFit):
+        price = f"{fit.lam:.4g} (λ₀ = {fit.critical_lambda:.4g})"
+        table.append(("λ", f"{price} {fit.adjustments}"))
     if fit.objective is not None:
         table.append(("Objective", f"{fit.objective:.6g}"))
     table.append(("Non-zero cells", f"{summary.nonzero_cells:,}"))

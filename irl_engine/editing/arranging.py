@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from irl_engine.editing.canvas import Canvas, Turn, overlaid
+from irl_engine.editing.canvas import Canvas, overlaid
 from irl_engine.editing.shapes import Region
+from irl_engine.editing.turns import Turn
 from irl_engine.experiments.experiment import Experiment
-from irl_engine.experts.demonstrations import Demonstration
-from irl_engine.support.arrays import usual_value
 from irl_engine.support.settings import Settings, setting
 from irl_engine.worlds.grid import MAX_SIDE, check_shape
 
@@ -48,12 +47,12 @@ def reframe(experiment: Experiment, frame: Region) -> Experiment:
     """Crop or grow the world to ``frame``, which may reach beyond it."""
     check_shape(frame.rows, frame.columns)
     canvas = Canvas.blank(frame.rows, frame.columns)
-    kept = experiment.kept_reward
-    if kept is not None:
-        usual = np.full_like(canvas.rewards, usual_value(kept))
-        kept = overlaid(usual, kept, -frame.top, -frame.left)
-    shift = np.array([frame.top, frame.left, 0])
-    moved = tuple(Demonstration(each.steps - shift) for each in experiment.demonstrations)
+    kept = experiment.kept_reward and experiment.kept_reward.rearranged(
+        lambda grid, fill: overlaid(np.full(frame[2:], fill), grid, -frame.top, -frame.left)
+    )
+    moved = tuple(
+        each.with_steps(each.cells - frame[:2], each.actions) for each in experiment.demonstrations
+    )
     canvas = canvas.pasted(Canvas.of(experiment), -frame.top, -frame.left)
     return canvas.onto(experiment, demonstrations=moved, kept_reward=kept)
 
@@ -66,13 +65,12 @@ def painted_outside(experiment: Experiment, frame: Region) -> int:
 def turn_world(experiment: Experiment, turn: Turn) -> Experiment:
     shape, kept = experiment.world.shape, experiment.kept_reward
     turned = tuple(
-        Demonstration(np.column_stack([turn.cells(each.cells, shape), turn.actions(each.actions)]))
+        each.with_steps(turn.cells(each.cells, shape), turn.actions(each.actions))
         for each in experiment.demonstrations
     )
     canvas = Canvas.of(experiment).turned(turn)
-    return canvas.onto(
-        experiment, demonstrations=turned, kept_reward=None if kept is None else turn.grid(kept)
-    )
+    kept = kept and kept.rearranged(lambda grid, _: turn.grid(grid))
+    return canvas.onto(experiment, demonstrations=turned, kept_reward=kept)
 
 
 def paste(experiment: Experiment, piece: Canvas, top: int, left: int) -> Experiment:

@@ -1,112 +1,106 @@
 """The paintable content of a rectangle of cells, apart from any settings."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from enum import Enum
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from irl_engine.editing.shapes import Region
+from irl_engine.editing.turns import Turn
 from irl_engine.experiments.experiment import Experiment
-from irl_engine.support.arrays import Bools, Bytes, ComparedByValue, Floats, Ints, same
+from irl_engine.support.arrays import Bools, Bytes, ComparedByValue, Floats, same
 from irl_engine.support.errors import InputError
+from irl_engine.worlds.actions import Arrows
 from irl_engine.worlds.base import Tile
 from irl_engine.worlds.grid import GridWorld
+from irl_engine.worlds.terrain import BARE, Terrain, free_symbol
 
-
-class Turn(Enum):
-    """A symmetry of the grid. Its value is what becomes of up, right, down, left and stay."""
-
-    FLIP_HORIZONTALLY = (0, 3, 2, 1, 4)
-    FLIP_VERTICALLY = (2, 1, 0, 3, 4)
-    ROTATE_RIGHT = (1, 2, 3, 0, 4)
-    ROTATE_LEFT = (3, 0, 1, 2, 4)
-
-    def grid(self, grid: NDArray[Any]) -> NDArray[Any]:
-        rows, columns = self._reversals
-        return (grid.T if self._transposes else grid)[:: -1 if rows else 1, :: -1 if columns else 1]
-
-    def cells(self, cells: Ints, shape: tuple[int, int]) -> Ints:
-        order = slice(None, None, -1 if self._transposes else 1)
-        moved = cells[:, order]
-        return np.where(self._reversals, np.array(shape[order]) - 1 - moved, moved)
-
-    def region(self, region: Region) -> Region:
-        """Where a region lies once it is turned about its top left corner."""
-        return (
-            region._replace(rows=region.columns, columns=region.rows)
-            if self._transposes
-            else region
-        )
-
-    def actions(self, actions: Ints) -> Ints:
-        known = (actions >= 0) & (actions < len(self.value))
-        return np.where(known, np.take(self.value, actions, mode="clip"), actions)
-
-    def arrows(self, arrows: Bytes) -> Bytes:
-        turned = np.zeros_like(arrows)
-        for action, becomes in enumerate(self.value):
-            turned |= (arrows >> action & 1) << becomes
-        return self.grid(turned)
-
-    @property
-    def _transposes(self) -> bool:
-        return self in (Turn.ROTATE_RIGHT, Turn.ROTATE_LEFT)
-
-    @property
-    def _reversals(self) -> tuple[bool, bool]:
-        rows = self in (Turn.FLIP_VERTICALLY, Turn.ROTATE_LEFT)
-        return rows, not rows
+LAYERS: Mapping[str, np.generic] = {
+    "layout": np.uint8(Tile.FLOOR),
+    "rewards": np.float64(0),
+    "terrain_map": np.uint8(BARE),
+    "arrows": np.uint16(0),
+}
+"""Each layer's blank cell. A layer is a field of the canvas, and of the world or the experiment."""
 
 
 @dataclass(frozen=True, eq=False)
 class Canvas(ComparedByValue):
     layout: Bytes
     rewards: Floats
-    arrows: Bytes
+    terrain_map: Bytes
+    arrows: Arrows
+    terrains: tuple[Terrain, ...] = ()
+    """What ``terrain_map`` refers to."""
 
     @classmethod
-    def of(cls, experiment: Experiment) -> "Canvas":
+    def of(cls, experiment: Experiment) -> Self:
         world = grid_world(experiment)
-        return cls(world.layout, world.rewards, experiment.arrows)
+        holders = vars(world) | vars(experiment)
+        return cls(**{name: holders[name] for name in LAYERS}, terrains=world.terrains)
 
     @classmethod
-    def blank(cls, rows: int, columns: int) -> "Canvas":
-        shape = (rows, columns)
-        return cls(np.full(shape, Tile.FLOOR, np.uint8), np.zeros(shape), np.zeros(shape, np.uint8))
+    def blank(cls, rows: int, columns: int) -> Self:
+        layers: dict[str, Any] = {k: np.full((rows, columns), blank) for k, blank in LAYERS.items()}
+        return cls(**layers)
 
     def onto(self, experiment: Experiment, **changes: Any) -> Experiment:
         # An undo history then holds one copy of each layer that a run of edits leaves alone.
-        pairs = zip(Canvas.of(experiment)._layers, self._layers, strict=True)
-        layout, rewards, arrows = (old if same(old, new) else new for old, new in pairs)
-        world = replace(grid_world(experiment), layout=layout, rewards=rewards)
-        return replace(experiment, world=world, arrows=arrows, **changes)
+        old = vars(Canvas.of(experiment))
+        new = {k: old[k] if same(old[k], layer) else layer for k, layer in vars(self).items()}
+        world = grid_world(experiment)
+        world = replace(world, **{k: new.pop(k) for k in old if hasattr(world, k)})
+        return replace(experiment, world=world, **new, **changes)
 
     @property
     def painted(self) -> Bools:
-        return (self.layout != Tile.FLOOR) | (self.rewards != 0) | (self.arrows != 0)
+        return np.any([getattr(self, name) != blank for name, blank in LAYERS.items()], axis=0)
 
     def region_at(self, top: int, left: int) -> Region:
         return Region(top, left, *self.layout.shape)
 
-    def cut_out(self, region: Region) -> "Canvas":
-        return Canvas(*(layer[region.slices] for layer in self._layers))
+    def filled(self, cells: Bools, **values: Any) -> Self:
+        """With ``cells`` set to one value in each of the named layers."""
+        layers = {name: getattr(self, name).copy() for name in values}
+        for name, value in values.items():
+            layers[name][cells] = value
+        return replace(self, **layers)
 
-    def pasted(self, piece: "Canvas", top: int, left: int) -> "Canvas":
+    def cleared(self, region: Region) -> Self:
+        return self.filled(region.mask(self.layout.shape), **LAYERS)
+
+    def cut_out(self, region: Region) -> Self:
+        """With only the terrains that occur in it."""
+        piece = self._mapped(lambda _, layer: layer[region.slices])
+        used = (each for each in self.terrains if (piece.terrain_map == each.code).any())
+        return replace(piece, terrains=tuple(used))
+
+    def pasted(self, piece: "Canvas", top: int, left: int) -> Self:
         """With ``piece`` laid on top. What overhangs the edge is dropped."""
-        pairs = zip(self._layers, piece._layers, strict=True)
-        return Canvas(*(overlaid(below, above, top, left) for below, above in pairs))
+        piece = piece._in_palette(self.terrains)
+        covered = self._mapped(lambda name, layer: overlaid(layer, getattr(piece, name), top, left))
+        return replace(covered, terrains=piece.terrains)
 
-    def cleared(self, region: Region) -> "Canvas":
-        return self.pasted(Canvas.blank(region.rows, region.columns), region.top, region.left)
+    def turned(self, turn: Turn) -> Self:
+        moved = self._mapped(lambda _, layer: turn.grid(layer))
+        return replace(moved, arrows=turn.arrows(moved.arrows))
 
-    def turned(self, turn: Turn) -> "Canvas":
-        return Canvas(turn.grid(self.layout), turn.grid(self.rewards), turn.arrows(self.arrows))
+    def _mapped(self, change: Callable[[str, NDArray[Any]], Any]) -> Self:
+        return replace(self, **{name: change(name, getattr(self, name)) for name in LAYERS})
 
-    @property
-    def _layers(self) -> tuple[NDArray[Any], ...]:
-        return self.layout, self.rewards, self.arrows
+    def _in_palette(self, palette: tuple[Terrain, ...]) -> Self:
+        """Its terrains become those of the same name in ``palette``, or are added to it."""
+        codes = np.arange(256, dtype=np.uint8)
+        for terrain in self.terrains:
+            match = next((t for t in palette if t.name.casefold() == terrain.name.casefold()), None)
+            if match is None:
+                clashes = any(each.symbol == terrain.symbol for each in palette)
+                symbol = free_symbol(terrain.name, palette) if clashes else terrain.symbol
+                palette += (match := replace(terrain, symbol=symbol),)
+            codes[terrain.code] = match.code
+        return replace(self, terrain_map=codes[self.terrain_map], terrains=palette)
 
 
 def grid_world(experiment: Experiment) -> GridWorld:

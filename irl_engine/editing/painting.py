@@ -5,12 +5,13 @@ from enum import Enum
 
 import numpy as np
 
-from irl_engine.editing.canvas import Canvas
+from irl_engine.editing.canvas import LAYERS, Canvas
 from irl_engine.editing.shapes import Region, connected, path
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.support.arrays import Bools
-from irl_engine.worlds.actions import MOVES
+from irl_engine.worlds.actions import ACTION_NUMBERS
 from irl_engine.worlds.base import Cell, Tile
+from irl_engine.worlds.terrain import BARE
 
 
 class Material(Enum):
@@ -32,36 +33,34 @@ class Ink:
 
 def paint(experiment: Experiment, cells: Bools, ink: Ink) -> Experiment:
     canvas = Canvas.of(experiment)
-    layout, rewards = canvas.layout, canvas.rewards
+    walls = canvas.layout == Tile.WALL
     match ink.material:
         case Material.ARROW:
-            free = cells & (layout != Tile.WALL)
-            return replace(experiment, arrows=np.where(free, 1 << ink.action, canvas.arrows))
+            canvas = canvas.filled(cells & ~walls, arrows=1 << ink.action)
         case Material.REWARD:
-            layout = np.where(cells & (layout == Tile.WALL), np.uint8(Tile.FLOOR), layout)
-        case _:
-            layout = np.where(cells, np.uint8(Tile[ink.material.name]), layout)
-    if ink.material is not Material.START:
-        rewards = np.where(cells, 0 if ink.material is Material.WALL else ink.value, rewards)
-    return replace(canvas, layout=layout, rewards=rewards).onto(experiment)
+            canvas = canvas.filled(cells & walls, layout=Tile.FLOOR).filled(
+                cells, rewards=ink.value
+            )
+        case Material.WALL:
+            canvas = canvas.filled(cells, layout=Tile.WALL, rewards=0, terrain_map=BARE)
+        case Material.TERMINAL:
+            canvas = canvas.filled(cells, layout=Tile.TERMINAL, rewards=ink.value)
+        case Material.START:
+            canvas = canvas.filled(cells, layout=Tile.START)
+    return canvas.onto(experiment)
 
 
 def erase(experiment: Experiment, cells: Bools, arrows_only: bool = False) -> Experiment:
-    canvas = Canvas.of(experiment)
-    arrows = np.where(cells, np.uint8(0), canvas.arrows)
-    if arrows_only:
-        return replace(experiment, arrows=arrows)
-    layout = np.where(cells, np.uint8(Tile.FLOOR), canvas.layout)
-    return Canvas(layout, np.where(cells, 0, canvas.rewards), arrows).onto(experiment)
+    blanks = {"arrows": LAYERS["arrows"]} if arrows_only else LAYERS
+    return Canvas.of(experiment).filled(cells, **blanks).onto(experiment)
 
 
 def paint_route(experiment: Experiment, first: Cell, last: Cell) -> Experiment:
     """Arrows that lead from ``first`` to ``last``."""
     cells, arrows = path(first, last), experiment.arrows.copy()
-    directions = [move[1:] for move in MOVES]
     for cell, step in zip(cells[:-1].tolist(), np.diff(cells, axis=0).tolist(), strict=True):
         if experiment.world.tiles[tuple(cell)] != Tile.WALL:
-            arrows[tuple(cell)] = 1 << directions.index(tuple(step))
+            arrows[tuple(cell)] = 1 << ACTION_NUMBERS[step[0], step[1]]
     return replace(experiment, arrows=arrows)
 
 

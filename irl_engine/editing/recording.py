@@ -46,5 +46,5 @@ class Recording:
         self._steps.append((*self.cell, action))
         states, actions = np.array([self._state]), np.array([action])
         self._state = int(self._simulator.step(states, actions, self._rng)[0])
-        episode = Demonstration(np.array([*self._steps, (*self.cell, NO_ACTION)]))
+        episode = Demonstration(np.array([*self._steps, (*self.cell, NO_ACTION)]), "recorded")
         return with_demonstrations(self._base, (episode,))

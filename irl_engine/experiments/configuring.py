@@ -5,21 +5,51 @@ from dataclasses import replace
 from typing import Any
 
 from irl_engine.experiments.experiment import METHOD_SPEC, Experiment
-from irl_engine.experiments.observing import sample_demonstrations, with_demonstrations
+from irl_engine.experiments.observing import (
+    demonstrator,
+    sample_demonstrations,
+    with_demonstrations,
+)
 from irl_engine.experts.observation import Observation, Sampling
 from irl_engine.methods import METHODS
 from irl_engine.support.errors import InputError
-from irl_engine.support.settings import Spec
+from irl_engine.support.settings import SharedSpec, Spec
 from irl_engine.worlds.continuous import MountainCar
 from irl_engine.worlds.grid import GridWorld
 
-METHOD_SETTINGS = {name: spec for each in METHODS.values() for name, spec in each.specs().items()}
-SETTING_GROUPS: dict[str, dict[str, Spec]] = {
-    "world": MountainCar.specs() | GridWorld.specs(),
-    "expert": Observation.specs() | Sampling.specs(),
-    "method": {"method": METHOD_SPEC} | METHOD_SETTINGS,
-}
-ALL_SETTINGS = {name: spec for group in SETTING_GROUPS.values() for name, spec in group.items()}
+WORLD_SPECS = MountainCar.specs() | GridWorld.specs()
+
+
+def setting_groups() -> dict[str, dict[str, Spec]]:
+    """Every setting under its short name. A method's is taken to be the chosen method's."""
+    groups = {"world": WORLD_SPECS, "expert": Observation.all_specs() | Sampling.specs()}
+    owners: dict[str, dict[str, Spec]] = {}
+    for method in METHODS.values():
+        for name, spec in method.specs().items():
+            if not any(name in group for group in groups.values()):
+                owners.setdefault(name, {})[method.name] = spec
+    of_methods = {name: _shared(specs) for name, specs in owners.items()}
+    return groups | {"method": {"method": METHOD_SPEC} | of_methods}
+
+
+def qualified_specs() -> dict[str, Spec]:
+    """The methods' settings under their full names, such as ``maxent.iterations``."""
+    return {
+        f"{method.name}.{name}": spec
+        for method in METHODS.values()
+        for name, spec in method.specs().items()
+    }
+
+
+def all_specs() -> dict[str, Spec]:
+    short = {name: spec for group in setting_groups().values() for name, spec in group.items()}
+    return short | qualified_specs()
+
+
+def other_methods_settings(method: str) -> set[str]:
+    """The names that mean nothing while ``method`` is chosen."""
+    own = {"method", *METHODS[method].specs(), *(f"{method}.{k}" for k in METHODS[method].specs())}
+    return {*setting_groups()["method"], *qualified_specs()} - own
 
 
 def configure(experiment: Experiment, settings: Mapping[str, Any]) -> Experiment:
@@ -33,19 +63,25 @@ def configure(experiment: Experiment, settings: Mapping[str, Any]) -> Experiment
 
 def check_effect(runs: Iterable[tuple[Experiment, Mapping[str, Any]]]) -> None:
     """Refuse a setting that applies in none of the runs, whose results it would mislabel."""
-    # The seed also drives sampling and some methods.
-    given, applied = set[str](), {"method", "seed", *Sampling.specs()}
+    # Seeds are harmless, and sweeps give them to every method alike.
+    given, applied = set[str](), {"seed", *Sampling.specs()}
     for experiment, settings in runs:
         given |= settings.keys()
         if not given <= applied:
             changed = _before_sampling(experiment, settings)
-            for part in (changed.world, changed.observation, changed.method):
-                applied |= {name for name, spec in part.specs().items() if spec.applies(part)}
+            applied |= changed.applicable_settings().keys()
+            applied |= {f"{changed.method.name}.{name}" for name in changed.method.applicable()}
     if idle := sorted(given - applied):
-        raise InputError(f"{idle[0]} has no effect with this expert, dynamics or basis")
+        raise InputError(f"{idle[0]} has no effect with this expert, dynamics, method or basis")
 
 
 def _before_sampling(experiment: Experiment, settings: Mapping[str, Any]) -> Experiment:
-    return experiment.with_settings(
-        **{k: settings[k] for k in settings if k not in Sampling.specs()}
-    )
+    others = {name: settings[name] for name in settings if name not in Sampling.specs()}
+    changed = experiment.with_settings(**others)
+    return changed if len(others) == len(settings) else demonstrator(changed)
+
+
+def _shared(specs: Mapping[str, Spec]) -> Spec:
+    first, *others = specs.values()
+    shared = SharedSpec(**vars(first), others=tuple(others))
+    return replace(shared, help=f"{first.help} ({', '.join(specs)})")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,31 +10,36 @@ from irl_engine.experts.demonstrations import Demonstration, check_amount
 from irl_engine.experts.observation import Observation
 from irl_engine.experts.trajectories import NO_ACTION
 from irl_engine.methods import METHODS
-from irl_engine.methods.base import Method
+from irl_engine.methods.base import Ability, Method
 from irl_engine.methods.linear.method import Linear
-from irl_engine.support.arrays import Bools, Bytes, ComparedByValue, Floats, frozen
+from irl_engine.methods.models import RewardModel
+from irl_engine.support.arrays import Bools, ComparedByValue, frozen
 from irl_engine.support.errors import InputError
 from irl_engine.support.settings import Spec
+from irl_engine.worlds.actions import Arrows
 from irl_engine.worlds.base import World
 
 METHOD_SPEC = Spec(
     Linear.name,
     "Method",
     "How the reward is recovered",
-    choices={name: method.title for name, method in METHODS.items()},
+    choices=METHODS.titles,
 )
+M = TypeVar("M", bound=Method)
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment(ComparedByValue):
+    """A ``world``, how its expert is observed, and a method. Change it with ``with_settings``."""
+
     world: World
     observation: Observation = field(default_factory=Observation)
     method: Method = field(default_factory=Linear)
-    arrows: Bytes = field(default_factory=lambda: np.zeros((0, 0), np.uint8))
+    arrows: Arrows = field(default_factory=lambda: np.zeros((0, 0), np.uint16))
     """The painted policy. Bit a of a cell is set if action a is painted there."""
     demonstrations: tuple[Demonstration, ...] = ()
-    kept_reward: Floats | None = None
-    """Per cell. While there is one, it is tested in place of a newly recovered reward."""
+    kept_reward: RewardModel | None = None
+    """While there is one, it is tested in place of a newly recovered reward."""
     shelved: Mapping[str, Method] = field(default_factory=dict)
     """The changed settings of the methods that are not chosen."""
     extras: Mapping[str, Any] = field(default_factory=dict)
@@ -44,36 +49,57 @@ class Experiment(ComparedByValue):
         if not (isinstance(self.world, World) and isinstance(self.method, Method)):
             raise InputError('an Experiment takes a world; choose with_settings(method="name")')
         shape = self.world.shape
-        arrows = self.arrows if np.size(self.arrows) else np.zeros(shape, np.uint8)
-        object.__setattr__(self, "arrows", frozen(arrows, np.uint8))
+        arrows = self.arrows if np.size(self.arrows) else np.zeros(shape, np.uint16)
+        object.__setattr__(self, "arrows", frozen(arrows, np.uint16))
         object.__setattr__(self, "demonstrations", tuple(self.demonstrations))
         if self.arrows.shape != shape:
             raise InputError("the painted arrows must have the world's shape")
-        if self.kept_reward is not None:
-            object.__setattr__(self, "kept_reward", frozen(self.kept_reward, float))
-            if self.kept_reward.shape != shape or not np.isfinite(self.kept_reward).all():
-                raise InputError("the kept reward must be one finite number per cell")
+        if self.kept_reward and self.kept_reward.cells.shape != shape:
+            raise InputError("the kept reward must have the world's shape")
         check_amount(len(self.demonstrations), sum(map(len, self.demonstrations)))
 
     def settings(self) -> dict[str, Any]:
-        parts = self.world.settings() | self.observation.settings()
-        return parts | {"method": self.method.name} | self.method.settings()
+        """Those of the world, the observation and the chosen method, by name."""
+        return self._named(
+            self.world.settings() | self.observation.settings(), self.method.settings()
+        )
+
+    def applicable_settings(self) -> dict[str, Any]:
+        """The settings that have an effect, given all the others."""
+        shared = self.world.applicable() | self.observation.applicable()
+        if Ability.RANDOM in self.method.abilities:
+            shared["seed"] = self.observation.seed
+        return self._named(shared, self.method.applicable())
 
     def with_settings(self, **changes: Any) -> "Experiment":
-        """Change any settings by name: the world's, the observation's, ``method`` or its own."""
-        chosen = self._with_method(
-            METHOD_SPEC.checked("method", changes.pop("method", self.method.name))
-        )
-        parts: dict[str, Any] = {}
-        for key in ("world", "observation", "method"):
-            part = getattr(chosen, key)
-            if own := {name: changes.pop(name) for name in part.specs() if name in changes}:
-                parts[key] = replace(part, **own)
-        if changes:
-            raise InputError(
-                f"{next(iter(changes))} is not a setting of this world or of {chosen.method.title}"
-            )
-        return replace(chosen, **parts)
+        """A copy with ``changes`` to the settings of the world, the expert or the chosen method.
+
+        A name such as ``maxent.iterations`` reaches any method, whether it is chosen or not.
+        """
+        chosen = self.method.name
+        if "method" in changes:
+            chosen = METHOD_SPEC.checked("method", changes.pop("method"))
+        world, observation = self.world, self.observation
+        if own := {name: changes.pop(name) for name in world.specs() if name in changes}:
+            world = replace(world, **own)
+        if own := {name: changes.pop(name) for name in observation.all_specs() if name in changes}:
+            observation = observation.with_settings(**own)
+        methods = {**self.shelved, self.method.name: self.method}
+        for key, value in changes.items():
+            owner, _, name = key.rpartition(".")
+            owner = METHOD_SPEC.checked(f"the method in {key}", owner) if owner else chosen
+            method = methods.get(owner) or METHODS[owner]()
+            if name not in method.specs():
+                raise InputError(f"{key} is not a setting of this world or of {method.title}")
+            methods[owner] = replace(method, **{name: value})
+        method = methods.pop(chosen) if chosen in methods else METHODS[chosen]()
+        shelved = {name: each for name, each in methods.items() if each != type(each)()}
+        return replace(self, world=world, observation=observation, method=method, shelved=shelved)
+
+    def method_settings(self, kind: type[M]) -> M:
+        """The method of this ``kind`` as the user has set it, whether it is chosen or not."""
+        methods = (self.method, *self.shelved.values())
+        return next((each for each in methods if isinstance(each, kind)), None) or kind()
 
     def painted_actions(self) -> Bools:
         """S×A: the painted policy."""
@@ -90,10 +116,10 @@ class Experiment(ComparedByValue):
             return InputError("Dynamics from episodes need demonstrations with their actions.")
         return self.method.obstacle(self.world.n_states, self.observation.exact)
 
-    def _with_method(self, name: str) -> "Experiment":
-        if name == self.method.name:
-            return self
-        shelved = dict(self.shelved)
-        if self.method != type(self.method)():
-            shelved[self.method.name] = self.method
-        return replace(self, method=shelved.pop(name, METHODS[name]()), shelved=shelved)
+    def _named(self, shared: dict[str, Any], of_method: dict[str, Any]) -> dict[str, Any]:
+        taken, method = self.world.specs() | self.observation.all_specs(), self.method.name
+        return (
+            shared
+            | {"method": method}
+            | {f"{method}.{k}" if k in taken else k: value for k, value in of_method.items()}
+        )

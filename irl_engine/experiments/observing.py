@@ -1,5 +1,6 @@
 """Turns an experiment's expert into evidence, and samples demonstrations from it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -17,9 +18,10 @@ from irl_engine.experts.demonstrations import (
 )
 from irl_engine.experts.estimation import Estimate, estimate_by_sampling, estimate_from_trajectories
 from irl_engine.experts.evidence import Evidence
-from irl_engine.experts.observation import NOISY, Sampling
+from irl_engine.experts.kinds import EXPERTS, Demonstrated, Expert, Optimal, Situation
+from irl_engine.experts.observation import Sampling
 from irl_engine.experts.simulation import sample_trajectories
-from irl_engine.experts.trajectories import Trajectories
+from irl_engine.experts.trajectories import Trajectories, action_weights
 from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import InputError
 from irl_engine.support.memo import Memo
@@ -36,25 +38,29 @@ def observe(
     )
     estimate = _estimate(experiment, mdp, episodes, memo)
     known = estimate.mdp if estimate else mdp
-    demonstrated = observation.expert == "demonstrations"
-    if demonstrated:
-        counts = memo.recall("decisions", (known, episodes), lambda: episodes.decisions(known))
-    elif observation.expert in NOISY:
-        rng = np.random.default_rng(observation.seed)
-        counts = rng.multinomial(observation.looks, observation.policy(plan)).astype(float)
-    else:
-        counts = _policy(experiment, plan)
+    expert = observation.expert
+    decisions = memo.recall("decisions", (known, episodes), lambda: episodes.decisions(known))
     evidence = Evidence(
         known,
-        counts,
+        _checked(expert.counts(_situation(experiment, mdp, plan, decisions)), expert, mdp),
         experiment.world.start_distribution(),
         exact=observation.exact,
-        as_sets=observation.expert in ("optimal", "painted"),
-        trajectories=episodes if demonstrated else None,
+        as_sets=not expert.counted,
+        trajectories=episodes if expert.uses_episodes else None,
         untried=estimate.untried if estimate else None,
         seed=observation.seed,
+        features=experiment.world.features(),
     )
     return evidence, faults
+
+
+def demonstrator(experiment: Experiment) -> Experiment:
+    """With the expert whom new episodes come from: the chosen one, or else the last one sampled."""
+    if not experiment.observation.expert.uses_episodes:
+        return experiment
+    sources = (each.source for each in reversed(experiment.demonstrations))
+    sampled = (name for name in sources if name in EXPERTS and not EXPERTS[name].uses_episodes)
+    return experiment.with_settings(expert=next(sampled, Optimal.name))
 
 
 def sample_demonstrations(
@@ -63,32 +69,46 @@ def sample_demonstrations(
     memo: Memo | None = None,
     progress: Progress = silent,
 ) -> tuple[Demonstration, ...]:
-    """New episodes of the experiment's expert. The optimal one stands in for demonstrations."""
-    world = experiment.world
+    """New episodes of the expert of ``experiment``, as many and as long as ``sampling`` says.
+
+    If its expert is demonstrations, they come from whoever the last of those were sampled from,
+    or else from the optimal expert.
+    """
+    experiment = demonstrator(experiment)
+    world, expert = experiment.world, experiment.observation.expert
     check_amount(sampling.episodes, sampling.episodes * sampling.length)
-    if experiment.observation.expert == "painted" and not experiment.arrows.any():
+    if expert.uses_arrows and not experiment.arrows.any():
         raise InputError("there are no painted arrows to sample from")
     mdp = (memo or Memo()).recall("mdp", world.dynamics_key(), world.mdp)
-    policy = _policy(experiment, value_iteration(mdp, world.state_rewards(), progress=progress))
+    plan = value_iteration(mdp, world.state_rewards(), progress=progress)
+    situation = _situation(experiment, mdp, plan, np.zeros(mdp.allowed.shape))
+    policy, start = _checked(expert.policy(situation), expert, mdp), world.start_distribution()
     # Counting the existing episodes in makes a second batch differ from the first.
     rng = np.random.default_rng([experiment.observation.seed, len(experiment.demonstrations)])
-    start = world.start_distribution()
-    return from_trajectories(
-        world,
-        sample_trajectories(mdp, policy, start, sampling.episodes, sampling.length, rng, progress),
+    episodes = sample_trajectories(
+        mdp, policy, start, sampling.episodes, sampling.length, rng, progress
     )
+    return from_trajectories(world, episodes, expert.name)
 
 
-def with_demonstrations(experiment: Experiment, more: tuple[Demonstration, ...]) -> Experiment:
-    """Add demonstrations, and learn from them."""
-    extended = replace(experiment, demonstrations=experiment.demonstrations + more)
-    return extended.with_settings(expert="demonstrations")
+def with_demonstrations(experiment: Experiment, more: Iterable[Demonstration]) -> Experiment:
+    """``experiment`` with ``more`` demonstrations, and set to learn from them."""
+    extended = replace(experiment, demonstrations=(*experiment.demonstrations, *more))
+    return extended.with_settings(expert=Demonstrated.name)
 
 
-def _policy(experiment: Experiment, plan: Plan) -> Floats:
-    if experiment.observation.expert == "painted":
-        return experiment.painted_actions().astype(float)
-    return experiment.observation.policy(plan)
+def _situation(experiment: Experiment, mdp: MDP, plan: Plan, decisions: Floats) -> Situation:
+    rng = np.random.default_rng(experiment.observation.seed)
+    return Situation(plan, mdp.allowed, experiment.painted_actions(), decisions, rng)
+
+
+def _checked(weights: Floats, expert: Expert, mdp: MDP) -> Floats:
+    if np.shape(weights) != mdp.allowed.shape:
+        raise InputError(
+            f"the expert {expert.name} must give a number per state and action "
+            f"{mdp.allowed.shape}, not shape {np.shape(weights)}"
+        )
+    return action_weights(mdp, weights)
 
 
 def _usable_episodes(experiment: Experiment, mdp: MDP) -> tuple[Trajectories, dict[int, Fault]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from irl_engine.core.features import Features
 from irl_engine.core.mdp import MDP
 from irl_engine.core.planning import Plan
 from irl_engine.core.scores import Scores
@@ -51,6 +52,11 @@ class Forward:
     """The demonstrations left out because they do not fit this world."""
 
     @property
+    def features(self) -> Features:
+        assert self.evidence.features is not None
+        return self.evidence.features
+
+    @property
     def optimal_return(self) -> float:
         """The best true value from the start distribution."""
         return float(self.evidence.start @ self.plan.values)
@@ -58,6 +64,8 @@ class Forward:
 
 @dataclass(frozen=True, eq=False)
 class Outcome(Forward):
+    """A run from end to end: the true ``plan``, the ``fit``, its own plan and its ``scores``."""
+
     fit: Fit
     recovered_plan: Plan
     recovered_visits: Floats
@@ -76,9 +84,7 @@ class Outcome(Forward):
             n_states=self.mdp.n_states,
             **asdict(self.scores),
             optimal_return=self.optimal_return if self.has_truth else None,
-            lambda_used=self.fit.lam,
-            critical_lambda=self.fit.critical_lambda,
-            objective=self.fit.objective,
+            **self.fit.figures(),
             nonzero_cells=int(np.count_nonzero(self.fit.reward)),
             contradictions=int(self.contradictions.sum()),
             seconds=self.seconds,

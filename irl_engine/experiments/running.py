@@ -3,15 +3,16 @@
 import time
 from dataclasses import replace
 
+import numpy as np
+
 from irl_engine.core import scores
 from irl_engine.core.planning import value_iteration
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.observing import observe
 from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.experiments.verdict import contradictions, explained, verdict
-from irl_engine.experts.observation import PLANNING
 from irl_engine.methods.base import Fit
-from irl_engine.support.arrays import Floats, usual_value
+from irl_engine.methods.models import RewardModel
 from irl_engine.support.errors import InputError
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, Step, silent
@@ -23,16 +24,20 @@ _SCORING_SHARE = 0.2
 def run(experiment: Experiment, memo: Memo | None = None, progress: Progress = silent) -> Outcome:
     """Plan, observe the expert, recover the reward and score it.
 
-    Pass the same ``memo`` to successive runs to skip the stages whose inputs are unchanged.
-    Previews are a ``Forward``, and then an ``Outcome`` for each provisional reward.
+    All that matters is in ``experiment``. Pass the same ``memo`` to successive runs to skip the
+    stages whose inputs are unchanged. The previews that ``progress`` gets are a ``Forward``, and
+    then an ``Outcome`` for each provisional reward.
     """
     memo = memo or Memo()
     forward = run_forward(experiment, memo, progress)
     progress(Step("Recovering the reward", preview=forward))
     if obstacle := experiment.obstacle():
         raise obstacle
-    if experiment.kept_reward is not None:
-        fit, seconds = Fit(experiment.world.from_grid(experiment.kept_reward)), 0.0
+    if model := experiment.kept_reward:
+        fit, seconds = (
+            Fit(model.reward(forward.features), function=model.function, model=model),
+            0.0,
+        )
     else:
         inputs = (forward.evidence, experiment.method)
         fit, seconds = memo.recall("fit", inputs, lambda: _recover(forward, memo, progress))
@@ -53,7 +58,7 @@ def run_forward(
     )
     evidence, faults = observe(experiment, mdp, plan, memo)
     visits = memo.recall("expert visits", (mdp, evidence), lambda: evidence.visits(mdp))
-    has_truth = experiment.observation.expert in PLANNING or bool(reward.any())
+    has_truth = experiment.observation.expert.follows_reward or bool(reward.any())
     return Forward(experiment, mdp, reward, plan, has_truth, evidence, visits, faults)
 
 
@@ -92,12 +97,20 @@ def judge(forward: Forward, fit: Fit, seconds: float, memo: Memo, progress: Prog
     )
 
 
-def keep_reward(outcome: Outcome) -> Experiment:
-    """The experiment with its recovered reward frozen, to test it in a changed world."""
-    reward: Floats = outcome.fit.reward
-    # A wall that is opened later gets the usual reward, as nothing was learnt about it.
-    usual = usual_value(reward)
-    return replace(outcome.experiment, kept_reward=outcome.experiment.world.to_grid(reward, usual))
+def keep_reward(outcome: Outcome, other: Experiment | None = None) -> Experiment:
+    """An experiment that tests the reward of ``outcome`` in place of recovering a new one.
+
+    It is ``other`` if that is given, and otherwise the outcome's own, ready to be changed.
+    """
+    model, target = _modelled(outcome.fit, outcome).model, other or outcome.experiment
+    assert model is not None
+    return replace(target, kept_reward=model.carried(outcome.features, target.world.features()))
+
+
+def _modelled(fit: Fit, forward: Forward) -> Fit:
+    if fit.model:
+        return fit
+    return replace(fit, model=RewardModel.of(fit.reward, fit.function, forward.features))
 
 
 def _recover(forward: Forward, memo: Memo, progress: Progress) -> tuple[Fit, float]:
@@ -117,6 +130,10 @@ def _recover(forward: Forward, memo: Memo, progress: Progress) -> tuple[Fit, flo
         else:
             progress(replace(step, preview=None))
 
-    # The method is handed the evidence alone, so it cannot see the true reward.
-    fit = forward.experiment.method.recover(forward.evidence, memo, report)
-    return fit, time.perf_counter() - began - scoring
+    # The method gets the evidence and a memo of its own, so it cannot see the true reward.
+    method = forward.experiment.method
+    fit = method.recover(forward.evidence, memo.section(method.name), report)
+    seconds = time.perf_counter() - began - scoring
+    if not isinstance(fit, Fit) or np.shape(fit.reward) != (forward.mdp.n_states,):
+        raise InputError(f"{method.title} must return a Fit with one reward per state")
+    return _modelled(replace(fit, reward=forward.mdp.checked_reward(fit.reward)), forward), seconds

@@ -1,7 +1,7 @@
 """Episodes in terms of cells. They outlive edits to the world, even those they no longer fit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,14 +18,25 @@ MAX_EPISODES = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Demonstration(ComparedByValue):
+    """One episode on a grid. Two are equal if their steps are."""
+
     steps: Ints
-    """n×3: row, column and the action taken there, or ``NO_ACTION``."""
+    """n×3: row, column and the action taken there, or −1."""
+    source: str = field(default="", compare=False)
+    """The name of the expert that it was sampled from, "recorded", or a file's name."""
+    subject: str = field(default="", compare=False)
+    """Who walked it, if that is known."""
 
     def __post_init__(self) -> None:
         steps = np.asarray(self.steps)
         if steps.ndim != 2 or steps.shape[1] != 3 or not len(steps) or steps.dtype.kind not in "iu":
             raise InputError("a demonstration is one or more [row, column, action] whole numbers")
         object.__setattr__(self, "steps", frozen(steps, np.intp))
+        if not (isinstance(self.source, str) and isinstance(self.subject, str)):
+            raise InputError("a demonstration's source and subject must be text")
+
+    def with_steps(self, cells: Ints, actions: Ints) -> "Demonstration":
+        return replace(self, steps=np.column_stack([cells, actions]))
 
     def __len__(self) -> int:
         return len(self.steps)
@@ -57,16 +68,18 @@ def check_amount(episodes: int, steps: int) -> None:
 def to_trajectories(
     world: World, mdp: MDP, demonstrations: Sequence[Demonstration]
 ) -> Trajectories:
-    """The demonstrations as states. A cell that is no state becomes −1."""
+    """``demonstrations`` in the states of ``world`` and its ``mdp``. A wall becomes state −1."""
     steps = _all_steps(demonstrations)
     states = world.states_at(steps[:, :2])
     lengths = np.array([len(each) for each in demonstrations], dtype=np.intp)
     return Trajectories(states, steps[:, 2], lengths, ~mdp.terminal[states[lengths.cumsum() - 1]])
 
 
-def from_trajectories(world: World, trajectories: Trajectories) -> tuple[Demonstration, ...]:
+def from_trajectories(
+    world: World, trajectories: Trajectories, source: str
+) -> tuple[Demonstration, ...]:
     steps = np.column_stack([world.cells[trajectories.states], trajectories.actions])
-    return tuple(map(Demonstration, np.split(steps, trajectories.firsts[1:])))
+    return tuple(Demonstration(each, source) for each in np.split(steps, trajectories.firsts[1:]))
 
 
 def find_faults(

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from irl_engine.core.features import Features
 from irl_engine.core.mdp import MDP
 from irl_engine.core.scores import state_visits
 from irl_engine.experts.trajectories import Trajectories
@@ -13,19 +14,25 @@ from irl_engine.support.arrays import Bools, ComparedByValue, Floats
 
 @dataclass(frozen=True, eq=False)
 class Evidence(ComparedByValue):
+    """What a method knows of the world and the expert."""
+
     mdp: MDP
     """The dynamics as the method knows them: true or estimated."""
     counts: Floats
     """S×A: how often each action was seen. A row of zeros is a state never seen."""
     start: Floats
+    """S: where episodes begin."""
     exact: bool
     """The actions are known to be optimal in ``mdp``, in every state."""
     as_sets: bool
     """Each state's actions were declared equally good, rather than counted."""
     trajectories: Trajectories | None = None
+    """The episodes behind ``counts``, if the expert is demonstrations."""
     untried: Bools | None = None
     """S×A: the pairs about which estimated dynamics know nothing."""
     seed: int = 0
+    features: Features | None = None
+    """Where the states lie, and on which terrain."""
 
     @cached_property
     def choices(self) -> Bools:
@@ -39,6 +46,15 @@ class Evidence(ComparedByValue):
     def shows_preference(self) -> bool:
         """Somewhere, one action was seen more than another."""
         return bool(np.ptp(self.counts, axis=1).any())
+
+    def description(self) -> str:
+        """What was seen, as a sentence."""
+        ongoing = ~self.mdp.terminal
+        where = f"{self.counts[ongoing].any(axis=1).sum():,} of {ongoing.sum():,} cells"
+        if self.as_sets:
+            return f"The expert's actions are given in {where}."
+        episodes = f", from {len(self.trajectories):,} episodes" if self.trajectories else ""
+        return f"{self.counts[ongoing].sum():,.0f} decisions were seen in {where}{episodes}."
 
     def visits(self, mdp: MDP) -> Floats:
         """The expert's discounted visits: as demonstrated, or else as expected in ``mdp``."""

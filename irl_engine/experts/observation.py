@@ -1,64 +1,29 @@
 """The settings that say who the expert is, and what is known of the dynamics."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
-import numpy as np
-
-from irl_engine.core.planning import Plan
 from irl_engine.experts.demonstrations import MAX_EPISODES
-from irl_engine.support.arrays import Floats, normalised_rows
-from irl_engine.support.settings import Settings, setting
+from irl_engine.experts.kinds import EXPERTS, Expert, Optimal
+from irl_engine.support.settings import Settings, Spec, setting
 
-NOISY = ("epsilon", "boltzmann")
-PLANNING = ("optimal", *NOISY)
-"""The experts who follow the world's own reward."""
+EXPERT_SPEC = Spec(
+    Optimal.name, "Behaviour", "Where the observed actions come from", choices=EXPERTS.titles
+)
+
+
+def expert_specs() -> dict[str, Spec]:
+    """The settings of every kind of expert, those that several share last."""
+    specs = [pair for kind in EXPERTS.values() for pair in kind.specs().items()]
+    users = Counter(name for name, _ in specs)
+    return dict(sorted(specs, key=lambda pair: users[pair[0]]))
 
 
 @dataclass(frozen=True)
 class Observation(Settings):
-    expert: str = setting(
-        "optimal",
-        "Behaviour",
-        "Where the observed actions come from",
-        choices={
-            "optimal": "Optimal",
-            "epsilon": "ε-random",
-            "boltzmann": "Boltzmann",
-            "painted": "Painted arrows",
-            "demonstrations": "Demonstrations",
-        },
-    )
-    ties: str = setting(
-        "all",
-        "On a tie",
-        "What the expert shows where several actions are equally good",
-        choices={"all": "All best actions", "first": "The first", "random": "One at random"},
-        applies=lambda self: self.expert == "optimal",
-    )
-    epsilon: float = setting(
-        0.1,
-        "Noise ε",
-        "Chance of a random action in place of the best",
-        step=0.01,
-        applies=lambda self: self.expert == "epsilon",
-    )
-    temperature: float = setting(
-        0.05,
-        "Temperature",
-        "Actions are drawn in proportion to exp(Q / temperature)",
-        low=1e-12,
-        high=1e12,
-        step=0.01,
-        applies=lambda self: self.expert == "boltzmann",
-    )
-    looks: int = setting(
-        5,
-        "Looks per cell",
-        "How many of a noisy expert's decisions are seen in each cell",
-        low=1,
-        high=1_000_000,
-        applies=lambda self: self.expert in NOISY,
-    )
+    expert: Expert = field(default_factory=Optimal)
     dynamics: str = setting(
         "known",
         "Dynamics",
@@ -79,35 +44,48 @@ class Observation(Settings):
         "Seed",
         "Seeds everything that is drawn at random",
         high=2**31 - 1,
-        applies=lambda self: (
-            self.expert in NOISY or self.ties == "random" or self.dynamics == "sampled"
-        ),
+        applies=lambda self: self.expert.random or self.dynamics == "sampled" or self.uses_episodes,
     )
+    shelved: Mapping[str, Any] = field(default_factory=dict)
+    """The changed settings of the experts that are not chosen."""
+
+    @classmethod
+    def all_specs(cls) -> dict[str, Spec]:
+        return {"expert": EXPERT_SPEC} | expert_specs() | cls.specs()
 
     @property
     def exact(self) -> bool:
         """Every action seen is optimal under the dynamics that the method is given."""
-        return self.expert == "optimal" and self.dynamics == "known"
+        return self.expert.infallible and self.dynamics == "known"
 
     @property
     def uses_episodes(self) -> bool:
-        return "demonstrations" in (self.expert, self.dynamics)
+        return self.expert.uses_episodes or self.dynamics == "demonstrations"
 
-    def policy(self, plan: Plan) -> Floats:
-        """S×A: how an expert who knows the true reward behaves."""
-        best = plan.optimal_actions
-        if self.expert == "boltzmann":
-            return normalised_rows(np.exp(plan.advantages / self.temperature))
-        if self.expert == "epsilon":
-            return (1 - self.epsilon) * normalised_rows(best) + self.epsilon / best.shape[1]
-        if self.ties == "all":
-            return normalised_rows(best)
-        luck = np.random.default_rng(self.seed).random(best.shape) if self.ties == "random" else 0
-        return np.eye(best.shape[1])[(best * (1 + luck)).argmax(axis=1)]
+    def settings(self) -> dict[str, Any]:
+        changed = {**self.shelved, **self.expert.settings()}
+        of_experts = {
+            name: changed.get(name, spec.default) for name, spec in expert_specs().items()
+        }
+        return {"expert": self.expert.name} | of_experts | super().settings()
+
+    def applicable(self) -> dict[str, Any]:
+        return {"expert": self.expert.name} | self.expert.applicable() | super().applicable()
+
+    def with_settings(self, **changes: Any) -> "Observation":
+        specs = self.all_specs()
+        values = self.settings() | {k: specs[k].checked(k, value) for k, value in changes.items()}
+        kind = EXPERTS[values.pop("expert")]
+        expert = kind(**{name: values.pop(name) for name in kind.specs()})
+        own = {name: values.pop(name) for name in self.specs()}
+        shelved = {name: value for name, value in values.items() if value != specs[name].default}
+        return Observation(expert, **own, shelved=shelved)
 
 
 @dataclass(frozen=True)
 class Sampling(Settings):
+    """How many ``episodes`` to sample, each of at most ``length`` cells."""
+
     episodes: int = setting(
         20,
         "Episodes",

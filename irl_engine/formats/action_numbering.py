@@ -52,7 +52,7 @@ def in_our_numbering(
 def _renumbered(episode: Demonstration) -> Demonstration:
     # FrozenLake's order is the reverse of ours.
     actions = np.where(episode.actions == NO_ACTION, NO_ACTION, 3 - episode.actions)
-    return Demonstration(np.column_stack([episode.cells, actions]))
+    return episode.with_steps(episode.cells, actions)
 
 
 def _slips(episodes: Episodes) -> int:

@@ -4,6 +4,7 @@ import itertools
 import re
 import warnings
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -21,15 +22,16 @@ from irl_engine.worlds.base import World
 def load_demonstrations(
     path: PathLike, world: World, notify: Callable[[str], None] = warnings.warn
 ) -> tuple[Demonstration, ...]:
-    """Read demonstrations, refusing any that could not have happened in ``world``.
+    """The episodes in the CSV file ``path``, refusing any that cannot happen in ``world``.
 
     ``notify`` is told when the actions are, or may be, numbered as in gymnasium's FrozenLake.
     """
     with reading(path) as text:
-        return _parse(text, world, notify)
+        return _parse(text, Path(path).name, world, notify)
 
 
 def save_demonstrations(demonstrations: Sequence[Demonstration], path: PathLike) -> None:
+    """Write ``demonstrations`` to the CSV file ``path``."""
     rows = (
         (episode, step, row, column, "" if action == NO_ACTION else action)
         for episode, each in enumerate(demonstrations)
@@ -47,7 +49,9 @@ def holds_demonstrations(path: PathLike) -> bool:
         return False
 
 
-def _parse(text: str, world: World, notify: Callable[[str], None]) -> tuple[Demonstration, ...]:
+def _parse(
+    text: str, source: str, world: World, notify: Callable[[str], None]
+) -> tuple[Demonstration, ...]:
     rows = table_rows(text, find_separator(text))
     header = find_header(rows)
     _check_length(text, header.line)
@@ -55,7 +59,7 @@ def _parse(text: str, world: World, notify: Callable[[str], None]) -> tuple[Demo
     episodes = reader.read(rows)
     check_amount(len(episodes), sum(map(len, episodes.values())))
     demonstrations = tuple(
-        Demonstration(np.array([(*entry.cell, entry.action) for entry in steps.values()]))
+        Demonstration(np.array([(*entry.cell, entry.action) for entry in steps.values()]), source)
         for steps in episodes.values()
     )
     mdp = world.mdp()

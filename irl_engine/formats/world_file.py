@@ -1,101 +1,136 @@
 """Our own format: JSON, small enough to type, that holds a whole experiment."""
 
-import difflib
 import json
-from collections.abc import Iterable
-from typing import Any, TypeVar
+from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 
 from irl_engine.experiments.experiment import METHOD_SPEC, Experiment
-from irl_engine.experts.demonstrations import MAX_EPISODES, MAX_STEPS, Demonstration, check_amount
+from irl_engine.experts.demonstrations import Demonstration, check_amount
+from irl_engine.experts.kinds import EXPERTS
 from irl_engine.experts.observation import Observation
+from irl_engine.formats import world_keys
+from irl_engine.formats.json_fields import (
+    Fields,
+    known_keys,
+    parse_json,
+    take,
+    take_version,
+    unique,
+)
+from irl_engine.formats.kept_model import model_fields, parse_model
 from irl_engine.methods import METHODS
-from irl_engine.support.arrays import Floats
+from irl_engine.methods.base import Method
+from irl_engine.methods.models import RewardModel
+from irl_engine.support.arrays import Bytes, Floats
 from irl_engine.support.errors import InputError
-from irl_engine.support.settings import Settings
 from irl_engine.worlds.actions import GRID_ACTIONS, Arrows
 from irl_engine.worlds.base import World
 from irl_engine.worlds.continuous import CONTINUOUS_WORLDS, ContinuousWorld
 from irl_engine.worlds.grid import MAX_SIDE, GridWorld, grid_from_triples
+from irl_engine.worlds.terrain import Terrain
 
 FORMAT = "irl-world"
-VERSION = 1
-_KEYS = (
-    *("format", "version", "name", "notes", "layout", "rewards", "continuous", "task"),
-    *("observation", "method", "method_settings", "arrows", "demonstrations", "kept_reward"),
-    *GridWorld.specs(),
-)
-_MISPLACED = dict.fromkeys(Observation.specs(), "observation") | {
-    name: "method_settings" for method in METHODS.values() for name in method.specs()
-}
+VERSION = 2
 _LETTERS = "".join(action.letter for action in GRID_ACTIONS)
-_KIND_NAMES: dict[type, str] = {list: "a list", dict: "an object", str: "text"}
-# The largest experiment has 1.8 million lists and 5.4 million values. The rest is for foreign keys.
-_MOST_PARTS = {"[{": 2_100_000, ",": 6_500_000, ":": 600_000}
+_LINE_BY_LINE = ("layout", "terrains", "terrain_map", "demonstrations")
+_EPISODE_LABELS = {"episode_sources": "source", "episode_subjects": "subject"}
 _MAX_KEYS = 1000
-
-S = TypeVar("S", bound=Settings)
 
 
 def parse_experiment(text: str) -> Experiment:
-    fields = _top_level(text)
-    world = _world(fields)
-    methods = {
-        METHOD_SPEC.checked("a key of method_settings", name): values
-        for name, values in _take(fields, "method_settings", dict, {}).items()
-    }
-    shelved = {name: _settings(METHODS[name], name, values) for name, values in methods.items()}
-    chosen = METHOD_SPEC.checked("method", fields.pop("method", METHOD_SPEC.default))
-    kept = _take_cells(fields, "kept_reward", None)
+    return experiment_from_fields(parse_json(text))
+
+
+def experiment_from_fields(document: Any) -> Experiment:
+    pairs = document.items() if isinstance(document, dict) else ()
+    if len(pairs) > _MAX_KEYS:
+        raise InputError(f"the file has {len(pairs):,} keys; the limit is {_MAX_KEYS:,}")
+    version = take_version(_lowered(pairs, 1), FORMAT, "world", VERSION)
+    fields = _lowered(pairs, version)
+    del fields["format"], fields["version"]
+    newer = {key: fields.pop(key) for key in world_keys.NEW_IN_2 if key in fields and version > 1}
+    world = _world(fields, newer)
+    methods = [_method(*pair) for pair in take(fields, "method_settings", dict, {}).items()]
+    shelved = {method.name: method for method in methods}
+    chosen = _method(fields.pop("method", METHOD_SPEC.default), {})
     return Experiment(
         world,
-        _settings(Observation, "observation", fields.pop("observation", {})),
-        shelved.pop(chosen, METHODS[chosen]()),
+        _observation(fields.pop("observation", {})),
+        shelved.pop(chosen.name, chosen),
         _arrows(_take_cells(fields, "arrows", []), world.shape),
-        _demonstrations(_take(fields, "demonstrations", list, [])),
-        None if kept is None else grid_from_triples(kept, world.shape),
+        _demonstrations(fields),
+        _kept_reward(fields, newer, world.shape),
         shelved,
-        _extras(fields),
+        world_keys.foreign_keys(fields | newer, version),
     )
 
 
 def format_experiment(experiment: Experiment) -> str:
-    """Every setting is written out, so that a file never depends on later defaults."""
-    world = experiment.world
-    fields: dict[str, Any] = {"format": FORMAT, "version": VERSION, "name": world.name}
+    entries = (_entry(key, value) for key, value in experiment_fields(experiment).items())
+    return "{\n" + ",\n".join(entries) + "\n}\n"
+
+
+def experiment_fields(experiment: Experiment) -> Fields:
+    """Version 1's settings are all written out, so that later defaults cannot change them."""
+    world, observation = experiment.world, experiment.observation
+    fields: Fields = {"format": FORMAT, "version": 1, "name": world.name}
     if world.notes:
         fields["notes"] = world.notes
     if isinstance(world, GridWorld):
-        fields["layout"] = [row.tobytes().decode() for row in world.layout]
-        fields["rewards"] = _triples(world.rewards)
+        fields |= {"layout": _rows(world.layout), "rewards": _triples(world.rewards)}
+        if world.terrains:
+            fields["terrains"] = list(map(asdict, world.terrains))
+            fields["terrain_map"] = _rows(world.terrain_map)
     elif isinstance(world, ContinuousWorld):
         fields["continuous"] = world.kind
+    written = {*world_keys.OBSERVATION_1, *observation.expert.specs(), *observation.shelved}
     methods = (experiment.method, *experiment.shelved.values())
     fields |= world.settings() | {
-        "observation": experiment.observation.settings(),
+        "observation": {k: value for k, value in observation.settings().items() if k in written},
         "method": experiment.method.name,
-        "method_settings": {method.name: method.settings() for method in methods},
+        "method_settings": {method.name: _method_fields(method) for method in methods},
     }
     if experiment.arrows.any():
         fields["arrows"] = [
             (row, column, "".join(c for a, c in enumerate(_LETTERS) if bits >> a & 1))
             for row, column, bits in _triples(experiment.arrows)
         ]
-    if experiment.demonstrations:
-        fields["demonstrations"] = [each.steps.tolist() for each in experiment.demonstrations]
-    if experiment.kept_reward is not None:
-        fields["kept_reward"] = _triples(experiment.kept_reward)
-    entries = (_entry(key, value) for key, value in {**fields, **experiment.extras}.items())
-    return "{\n" + ",\n".join(entries) + "\n}\n"
+    if episodes := experiment.demonstrations:
+        fields["demonstrations"] = [each.steps.tolist() for each in episodes]
+        for key, label in _EPISODE_LABELS.items():
+            if any(labels := [getattr(each, label) for each in episodes]):
+                fields[key] = labels
+    if model := experiment.kept_reward:
+        fields["kept_reward"] = _triples(model.cells)
+        if model.function:
+            fields["kept_model"] = model_fields(model)
+    fields["version"] = world_keys.least_version(fields)
+    extras = world_keys.set_aside(experiment.extras, fields["version"])
+    return fields | {key: value for key, value in extras.items() if key not in fields}
+
+
+def _method_fields(method: Method) -> Fields:
+    """What version 1 cannot read is left out while it has its default."""
+    old, specs = world_keys.METHODS_1.get(method.name, method.specs()), method.specs()
+    return {
+        name: value
+        for name, value in method.settings().items()
+        if value != specs[name].default or (name in old and name != "shrinkage")
+    }
 
 
 def _entry(key: str, value: Any) -> str:
     """One line per key, except that a layout is drawn row by row."""
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    if key in ("layout", "demonstrations"):
+    if key in _LINE_BY_LINE and isinstance(value, list):
         return f'  "{key}": [\n    ' + ",\n    ".join(map(encode, value)) + "\n  ]"
     return f"  {encode(key)}: {encode(value)}"
+
+
+def _rows(symbols: Bytes) -> list[str]:
+    return [row.tobytes().decode() for row in symbols]
 
 
 def _triples(grid: Floats | Arrows) -> list[tuple[int, int, Any]]:
@@ -103,88 +138,73 @@ def _triples(grid: Floats | Arrows) -> list[tuple[int, int, Any]]:
     return list(zip(rows.tolist(), columns.tolist(), grid[rows, columns].tolist(), strict=True))
 
 
-def _top_level(text: str) -> dict[str, Any]:
-    # Parsed JSON takes many times the room of its text, so its parts are counted first.
-    if any(sum(map(text.count, marks)) > most for marks, most in _MOST_PARTS.items()):
-        raise InputError(
-            f"the file holds too many values; the limit is {MAX_SIDE}×{MAX_SIDE} cells, "
-            f"and {MAX_EPISODES:,} episodes with {MAX_STEPS:,} steps"
-        )
-    try:
-        document = json.loads(text, object_pairs_hook=_unique)
-    except InputError:
-        raise
-    except json.JSONDecodeError as error:
-        cause = "the file is cut short" if error.pos >= len(text.rstrip()) else error.msg
-        raise InputError(f"line {error.lineno}, column {error.colno}: not JSON: {cause}") from None
-    except (RecursionError, ValueError):
-        raise InputError("the JSON is nested too deeply, or holds an enormous number") from None
-    pairs = document.items() if isinstance(document, dict) else ()
-    if len(pairs) > _MAX_KEYS:
-        raise InputError(f"the file has {len(pairs):,} keys; the limit is {_MAX_KEYS:,}")
-    fields = _unique((key.lower() if key.lower() in _KEYS else key, value) for key, value in pairs)
-    if str(fields.pop("format", None)).lower() != FORMAT:
-        raise InputError(f'this is not a world file: it lacks "format": "{FORMAT}"')
-    version = fields.pop("version", None)
-    if type(version) in (int, float) and version > VERSION:
-        raise InputError(
-            f"this is a version {version} file, from a newer IRL Workbench; "
-            f"this one reads up to version {VERSION}"
-        )
-    if version != VERSION:
-        raise InputError(f'"version" must be {VERSION}')
-    return fields
+def _lowered(pairs: Any, version: int) -> Fields:
+    ours = world_keys.KEYS[version]
+    return unique((key.lower() if key.lower() in ours else key, value) for key, value in pairs)
 
 
-def _unique(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in fields:
-            raise InputError(f"the key {key!r:.40} is given twice")
-        fields[key] = value
-    return fields
-
-
-def _take(fields: dict[str, Any], key: str, kind: type, default: Any = ...) -> Any:
-    if key not in fields and default is ...:
-        raise InputError(f'"{key}" is missing')
-    value = fields.pop(key, default)
-    if value is not default and not isinstance(value, kind):
-        raise InputError(f'"{key}" must be {_KIND_NAMES[kind]}')
-    return value
-
-
-def _take_cells(fields: dict[str, Any], key: str, default: Any = ...) -> Any:
+def _take_cells(fields: Fields, key: str, default: Any = ...) -> Any:
     """A list with at most one entry per cell."""
-    entries = _take(fields, key, list, default)
+    entries = take(fields, key, list, default)
     if entries and len(entries) > MAX_SIDE**2:
         raise InputError(f'"{key}" has {len(entries):,} entries; the limit is {MAX_SIDE**2:,}')
     return entries
 
 
-def _world(fields: dict[str, Any]) -> World:
-    def settings_of(kind: type[World]) -> dict[str, Any]:
+def _take_rows(fields: Fields, key: str, example: str, default: Any = ...) -> list[str]:
+    rows = take(fields, key, list, default)
+    if len(rows) > MAX_SIDE:
+        raise InputError(f'"{key}" has {len(rows):,} rows; the limit is {MAX_SIDE}×{MAX_SIDE}')
+    if not all(isinstance(row, str) for row in rows):
+        raise InputError(
+            f'"{key}" must be a list of rows, each a piece of text such as "{example}"'
+        )
+    return [row.strip() for row in rows]
+
+
+def _world(fields: Fields, newer: Fields) -> World:
+    def settings_of(kind: type[World]) -> Fields:
         return {key: fields.pop(key) for key in ("name", "notes", *kind.specs()) if key in fields}
 
-    if (name := _take(fields, "continuous", str, None)) is not None:
+    if (name := take(fields, "continuous", str, None)) is not None:
         if name not in CONTINUOUS_WORLDS:
             raise InputError(f'"continuous" must be one of {", ".join(CONTINUOUS_WORLDS)}')
         return CONTINUOUS_WORLDS[name](**settings_of(CONTINUOUS_WORLDS[name]))
-    layout, rewards = _take(fields, "layout", list), _take_cells(fields, "rewards")
-    if len(layout) > MAX_SIDE:
-        raise InputError(f'"layout" has {len(layout):,} rows; the limit is {MAX_SIDE}×{MAX_SIDE}')
-    if not all(isinstance(row, str) for row in layout):
-        raise InputError('"layout" must be a list of rows, each a piece of text such as "S..T"')
-    return GridWorld.from_rows([row.strip() for row in layout], rewards, **settings_of(GridWorld))
+    return GridWorld.from_rows(
+        _take_rows(fields, "layout", "S..T"),
+        _take_cells(fields, "rewards"),
+        [_terrain(each) for each in take(newer, "terrains", list, [])],
+        _take_rows(newer, "terrain_map", ".mm.", []),
+        **settings_of(GridWorld),
+    )
 
 
-def _settings(kind: type[S], where: str, values: Any) -> S:
-    if not isinstance(values, dict):
-        raise InputError(f'"{where}" must be an object')
-    lowered = _unique((key.lower(), value) for key, value in values.items())
-    if unknown := sorted(lowered.keys() - kind.specs()):
-        raise InputError(f'"{where}" has no setting {unknown[0]!r:.40}')
-    return kind(**lowered)
+def _terrain(values: Any) -> Terrain:
+    given = known_keys(values, "a terrain", [*Terrain.__annotations__, "color"])
+    if "color" in given:
+        given.setdefault("colour", given.pop("color"))
+    if missing := [key for key in ("symbol", "name", "reward") if key not in given]:
+        raise InputError(f'a terrain lacks its "{missing[0]}"')
+    return Terrain(**given)
+
+
+def _observation(values: Any) -> Observation:
+    if isinstance(values, dict):
+        EXPERTS.check_known(values.get("expert"), "expert")
+    return Observation().with_settings(**known_keys(values, "observation", Observation.all_specs()))
+
+
+def _method(name: Any, values: Any) -> Method:
+    METHODS.check_known(name, "method")
+    kind = METHODS[METHOD_SPEC.checked("method", name)]
+    return kind(**known_keys(values, kind.name, kind.specs()))
+
+
+def _kept_reward(fields: Fields, newer: Fields, shape: tuple[int, int]) -> RewardModel | None:
+    if (triples := _take_cells(fields, "kept_reward", None)) is None and "kept_model" not in newer:
+        return None
+    cells, rest = grid_from_triples(triples or [], shape), take(newer, "kept_model", dict, None)
+    return RewardModel(cells) if rest is None else parse_model(cells, rest)
 
 
 def _arrows(triples: list[Any], shape: tuple[int, int]) -> Arrows:
@@ -205,26 +225,23 @@ def _arrows(triples: list[Any], shape: tuple[int, int]) -> Arrows:
     return arrows
 
 
-def _demonstrations(episodes: list[Any]) -> tuple[Demonstration, ...]:
+def _demonstrations(fields: Fields) -> tuple[Demonstration, ...]:
+    episodes = take(fields, "demonstrations", list, [])
     check_amount(len(episodes), sum(len(steps) for steps in episodes if isinstance(steps, list)))
+    labels = {}
+    for key, label in _EPISODE_LABELS.items():
+        # An older release keeps these lists as they are, even when it adds or deletes episodes.
+        given = fields.get(key)
+        fits = episodes and isinstance(given, list) and len(given) == len(episodes)
+        if fits and all(isinstance(each, str) for each in fields[key]):
+            labels[label] = fields.pop(key)
     demonstrations = []
     for number, steps in enumerate(episodes):
         try:
-            demonstrations.append(Demonstration(steps))
+            own = {label: texts[number] for label, texts in labels.items()}
+            demonstrations.append(Demonstration(steps, **own))
         except ValueError:
             raise InputError(
                 f"episode {number} must be a list of [row, column, action] whole numbers"
             ) from None
     return tuple(demonstrations)
-
-
-def _extras(fields: dict[str, Any]) -> dict[str, Any]:
-    """Foreign keys are kept, but one that looks like ours would silently change the result."""
-    for key in fields:
-        if key in _KEYS:
-            raise InputError(f'"{key}" does not apply to this kind of world')
-        if key in _MISPLACED.keys() - {"seed", "width", "states"}:
-            raise InputError(f'"{key}" belongs inside "{_MISPLACED[key]}"')
-        if close := difflib.get_close_matches(key.lower()[:40], _KEYS, n=1, cutoff=0.8):
-            raise InputError(f'unknown key {key!r:.40}: did you mean "{close[0]}"?')
-    return fields

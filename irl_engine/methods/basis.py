@@ -16,6 +16,7 @@ from irl_engine.core.mdp import MDP
 from irl_engine.experts.evidence import Evidence
 from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit
 from irl_engine.methods.features import BasisMethod, checked_features
+from irl_engine.methods.models import Weights
 from irl_engine.methods.weight_program import ZERO_WEIGHTS, best_weights, penalty_setting
 from irl_engine.support.errors import InputError
 from irl_engine.support.memo import Memo
@@ -29,13 +30,23 @@ _MAX_DENSE_WEIGHTS = 150
 @dataclass(frozen=True)
 class Basis(BasisMethod):
     name = "basis"
-    title = "Algorithm 2"
+    title = "Basis functions (Algorithm 2)"
     summary = "Fits the weights of basis functions on a sample of states. For large worlds."
 
     states: int = setting(
         5000, "States", "How many states are sampled, at most", low=1, high=1_000_000, step=500
     )
     penalty: float = penalty_setting()
+
+    def account(self, evidence: Evidence, fit: Fit) -> dict[str, str]:
+        sampled = min(self.states, evidence.choices[~evidence.mdp.terminal].any(axis=1).sum())
+        return super().account(evidence, fit) | {
+            "The reward": self.basis_account(fit),
+            "The program": "The expert's values are linear in α, and so is the margin by which its "
+            f"action beats each rival. A linear program maximises the sum of the least margins in "
+            f"{sampled:,} cells, and a negative margin counts {self.penalty:g} times. The best sum "
+            f"here is {fit.objective or 0:.4g}.",
+        }
 
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> Fit:
         seen = np.flatnonzero(evidence.choices.any(axis=1))
@@ -66,7 +77,7 @@ def basis_irl(
     rivals, groups = margins.rivals[sampled], margins.rival_states[sampled]
     if not groups.size:
         return Fit(
-            np.zeros(mdp.n_states), 0.0, NOTHING_TO_RECOVER, weights=np.zeros(basis.shape[1])
+            np.zeros(mdp.n_states), 0.0, NOTHING_TO_RECOVER, Weights(np.zeros(basis.shape[1]))
         )
     if sparse.issparse(basis) and basis.shape[1] > _MAX_DENSE_WEIGHTS:
         # Each V_j is dense even where φ_j is not, so keep V as a variable, as Algorithm 1 does.
@@ -80,4 +91,4 @@ def basis_irl(
             values = margins.solver.values(block.toarray() if sparse.issparse(block) else block)
             gaps[:, first : first + _COLUMNS_AT_ONCE] = rivals @ values
         weights, objective = best_weights(gaps, groups, penalty, progress)
-    return Fit(basis @ weights, objective, "" if weights.any() else ZERO_WEIGHTS, weights=weights)
+    return Fit(basis @ weights, objective, "" if weights.any() else ZERO_WEIGHTS, Weights(weights))

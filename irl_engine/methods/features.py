@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from irl_engine.core.mdp import MDP
-from irl_engine.methods.base import Method
+from irl_engine.methods.base import NOISE, Ability, Fit, Method
 from irl_engine.support.arrays import Floats, Sparse
 from irl_engine.support.errors import InputError
 from irl_engine.support.settings import Settings, setting
@@ -85,6 +85,16 @@ class BasisSettings(Settings):
 @dataclass(frozen=True)
 class BasisMethod(BasisSettings, Method):
     """A method that fits weights to a basis."""
+
+    abilities = Ability.BASIS | Ability.RANDOM
+
+    def basis_account(self, fit: Fit) -> str:
+        weights = np.zeros(0) if fit.weights is None else fit.weights
+        at_bound = np.count_nonzero(np.abs(weights) > 1 - 10 * NOISE)
+        return (
+            f"R = Σ αⱼ φⱼ, over {len(weights):,} basis functions φⱼ, with each weight αⱼ "
+            f"between −1 and 1. Here {at_bound:,} of the weights lie at a bound."
+        )
 
     def obstacle(self, n_states: int, exact: bool) -> InputError | None:
         count = (self.across + 2 * self.overhang) * (self.down + 2 * self.overhang)

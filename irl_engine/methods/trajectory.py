@@ -19,6 +19,7 @@ from irl_engine.experts.trajectories import (
 )
 from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit
 from irl_engine.methods.features import BasisMethod, checked_features
+from irl_engine.methods.models import Weights
 from irl_engine.methods.weight_program import ZERO_WEIGHTS, best_weights, penalty_setting
 from irl_engine.support.arrays import Floats, normalised_rows
 from irl_engine.support.memo import Memo
@@ -32,7 +33,7 @@ _STEP_BUDGET = 1_000_000
 @dataclass(frozen=True)
 class Trajectory(BasisMethod):
     name = "trajectory"
-    title = "Algorithm 3"
+    title = "Trajectories (Algorithm 3)"
     summary = "Needs only trajectories: makes them score better than a growing set of policies."
     history_label = "Decisions matched"
 
@@ -46,6 +47,18 @@ class Trajectory(BasisMethod):
         50, "Horizon", "Steps in each simulated episode", low=2, high=1000, step=10
     )
     penalty: float = penalty_setting()
+
+    def account(self, evidence: Evidence, fit: Fit) -> dict[str, str]:
+        history = fit.history or (0.0,)
+        best = len(history) - int(np.argmax(history[::-1]))
+        return super().account(evidence, fit) | {
+            "The reward": self.basis_account(fit),
+            "The loop": "Beginning with a random policy, a linear program finds the α under which "
+            "the expert's episodes beat those of every policy so far by the most. The best policy "
+            f"for that reward then joins the rivals. This ran {len(fit.history):,} times.",
+            "The answer": f"The iterates do not improve steadily. Number {best} was kept, because "
+            f"its policy matches the expert's decisions best: {max(history):.0%} of them.",
+        }
 
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> Fit:
         mdp, rng = evidence.mdp, np.random.default_rng(evidence.seed)
@@ -67,7 +80,7 @@ class Trajectory(BasisMethod):
     ) -> Fit:
         check_trajectories(mdp, expert)
         basis, decisions = checked_features(mdp, features), expert.decisions(mdp)
-        best = Fit(np.zeros(mdp.n_states), 0.0, ZERO_WEIGHTS, weights=np.zeros(basis.shape[1]))
+        best = Fit(np.zeros(mdp.n_states), 0.0, ZERO_WEIGHTS, Weights(np.zeros(basis.shape[1])))
         if not decisions.any():
             return replace(best, message=NOTHING_TO_RECOVER)
         # Rivals start where the expert did and are cut off when it was, so the sums compare fairly.
@@ -94,7 +107,7 @@ class Trajectory(BasisMethod):
             reward = basis @ weights
             policy = normalised_rows(value_iteration(mdp, reward, progress=inner).optimal_actions)
             history.append(_matched(policy, decisions))
-            latest = Fit(reward, objective, weights=weights, history=tuple(history))
+            latest = Fit(reward, objective, function=Weights(weights), history=tuple(history))
             progress(replace(step, preview=latest))
             # The iterates do not improve steadily, so keep the one that is most like the expert.
             if history[-1] == max(history):

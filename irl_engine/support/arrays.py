@@ -37,7 +37,9 @@ class ComparedByValue:
 
     def __eq__(self: Any, other: Any) -> bool:
         return type(self) is type(other) and all(
-            same(getattr(self, field.name), getattr(other, field.name)) for field in fields(self)
+            same(getattr(self, field.name), getattr(other, field.name))
+            for field in fields(self)
+            if field.compare
         )
 
 

@@ -14,6 +14,10 @@ class Memo:
     def __init__(self) -> None:
         self._stages: dict[str, tuple[tuple[Any, ...], Any]] = {}
 
+    def section(self, name: str) -> "Memo":
+        """A memo that lasts as long as this one, but gives no access to it."""
+        return self.recall(f"section {name}", (), Memo)
+
     def recall(self, stage: str, inputs: tuple[Any, ...], compute: Callable[[], T]) -> T:
         """The stage's last result if its inputs are the same, and otherwise ``compute()``."""
         if stage in self._stages:

@@ -1,7 +1,9 @@
 """Typed settings: one declaration drives validation, the form, the flag and the file key."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
+from functools import cache
 from numbers import Real
 from typing import Any
 
@@ -71,8 +73,26 @@ class Spec:
         return self.low <= number <= self.high and not (self.below_high and number == self.high)
 
 
+@dataclass(frozen=True)
+class SharedSpec(Spec):
+    """A name that several owners use. Whichever gets the value checks it again."""
+
+    others: tuple[Spec, ...] = ()
+
+    def checked(self, name: str, value: Any) -> Any:
+        for other in self.others:
+            with suppress(InputError):
+                return other.checked(name, value)
+        return super().checked(name, value)
+
+
 def setting(default: Any, label: str, help: str, **limits: Any) -> Any:
-    """Declare a dataclass field as a setting. ``limits`` are the other fields of ``Spec``."""
+    """Declare a dataclass field as a setting, with its control's ``label`` and tooltip ``help``.
+
+    The type of ``default`` is the setting's: bool, int, float, str (with ``choices``, from value
+    to label), or None for a number that may be automatic. Other ``limits`` are ``low`` and
+    ``high`` (by default 0 and 1), ``step``, and ``applies``, a test of the other settings.
+    """
     return field(default=default, metadata={"spec": Spec(default, label, help, **limits)})
 
 
@@ -84,8 +104,15 @@ class Settings:
             object.__setattr__(self, name, spec.checked(name, getattr(self, name)))
 
     @classmethod
+    @cache
     def specs(cls: Any) -> dict[str, Spec]:
         return {each.name: each.metadata["spec"] for each in fields(cls) if each.metadata}
 
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.specs()}
+
+    def applicable(self) -> dict[str, Any]:
+        """The settings that have an effect, given the others."""
+        return {
+            name: getattr(self, name) for name, spec in self.specs().items() if spec.applies(self)
+        }

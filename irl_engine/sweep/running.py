@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
-from irl_engine.experiments.configuring import ALL_SETTINGS, METHOD_SETTINGS, check_effect
+from irl_engine.experiments.configuring import all_specs, check_effect, other_methods_settings
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.formats.tables import inert
 from irl_engine.formats.world_file import format_experiment
@@ -41,13 +41,13 @@ def sweep(
     progress: Progress = silent,
 ) -> Tally:
     """Append a row for each combination that ``output`` lacks. In the end, put them in order."""
-    if unknown := settings.keys() - ALL_SETTINGS.keys():
+    if unknown := settings.keys() - all_specs().keys():
         raise InputError(f"there is no setting {min(unknown)}")
     if len(worlds) * math.prod(map(len, settings.values())) > MAX_RUNS:
         raise InputError(f"a sweep is limited to {MAX_RUNS:,} runs")
     grid = {
         name: [spec.checked(name, value) for value in settings[name]]
-        for name, spec in ALL_SETTINGS.items()
+        for name, spec in all_specs().items()
         if name in settings
     }
     varied = ["method", *(name for name in grid if name != "method")]
@@ -84,13 +84,14 @@ def sweep(
 def _runs(
     worlds: Mapping[str, Experiment], grid: Mapping[str, Sequence[Any]], varied: Sequence[str]
 ) -> Iterator[Run]:
+    foreign_to = {method: other_methods_settings(method) for method in METHODS}
     for name, experiment in worlds.items():
         # The digest keeps a resumed sweep from taking an edited world's old rows as done.
         text = format_experiment(experiment).encode(errors="replace")
         digest = "w" + hashlib.sha256(text).hexdigest()[:12]
         for values in itertools.product(*grid.values()):
             chosen = {"method": experiment.method.name} | dict(zip(grid, values, strict=True))
-            foreign = METHOD_SETTINGS.keys() - METHODS[chosen["method"]].specs().keys()
+            foreign = foreign_to[chosen["method"]]
             own = {key: value for key, value in chosen.items() if key not in foreign}
             cells = (
                 str(AUTOMATIC if own.get(key, "") is None else own.get(key, "")) for key in varied

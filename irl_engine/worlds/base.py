@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from irl_engine.core.features import NO_TERRAIN, Features
 from irl_engine.core.mdp import MDP
 from irl_engine.support.arrays import Bytes, ComparedByValue, Floats, Ints
 from irl_engine.support.errors import InputError
@@ -68,10 +69,17 @@ class World(ComparedByValue, Settings, ABC):
     def actions(self) -> tuple[Action, ...]: ...
 
     @abstractmethod
-    def mdp(self) -> MDP: ...
+    def mdp(self) -> MDP:
+        """The dynamics, which hold no reward."""
 
     @abstractmethod
-    def state_rewards(self) -> Floats: ...
+    def state_rewards(self) -> Floats:
+        """S: the true reward."""
+
+    def features(self) -> Features:
+        """What a method may see of the states."""
+        terminal = self.from_grid(self.tiles) == Tile.TERMINAL
+        return Features(self.shape, self.cells, terminal, np.full(self.n_states, NO_TERRAIN), ())
 
     def dynamics_key(self) -> tuple[Any, ...]:
         """Equal for two worlds only if their MDPs are."""
@@ -104,6 +112,7 @@ class World(ComparedByValue, Settings, ABC):
         return np.where(inside, numbers[rows * inside, columns * inside], -1)
 
     def start_distribution(self) -> Floats:
+        """S: uniform on the starts, or on all non-terminal states if there are none."""
         tiles = self.from_grid(self.tiles)
         options = (tiles == Tile.START, tiles != Tile.TERMINAL, tiles != Tile.WALL)
         starts = next(option for option in options if option.any())
@@ -118,4 +127,5 @@ class World(ComparedByValue, Settings, ABC):
         return grid
 
     def from_grid(self, by_cell: NDArray[Any]) -> NDArray[Any]:
+        """The entries of ``by_cell`` (rows × columns) that belong to states, in their order."""
         return by_cell[self.tiles != Tile.WALL]

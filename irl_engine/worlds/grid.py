@@ -1,21 +1,22 @@
 """The gridworld that users paint."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from irl_engine.core.features import NO_TERRAIN, Features
 from irl_engine.core.mdp import MDP
 from irl_engine.support.arrays import Bytes, Floats, frozen
 from irl_engine.support.errors import InputError
 from irl_engine.support.settings import setting
 from irl_engine.worlds.actions import MOVES, STAY, Action
 from irl_engine.worlds.base import Tile, World
+from irl_engine.worlds.terrain import BARE, MAX_REWARD, Terrain, checked_palette, terrain_from_rows
 
 MAX_SIDE = 512
-MAX_REWARD = 1e12
 TILE_SYMBOLS = {chr(tile): tile for tile in Tile}
 
 
@@ -28,7 +29,11 @@ def check_shape(rows: int, columns: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class GridWorld(World):
-    """``layout`` holds a ``Tile`` per cell and ``rewards`` the value painted there."""
+    """``layout`` holds a ``Tile`` per cell and ``rewards`` the value painted there.
+
+    ``terrain_map`` holds the code of one of the ``terrains`` per cell. The other parameters are
+    the settings of the model. ``from_rows`` and ``blank`` are easier ways to make one.
+    """
 
     layout: Bytes
     rewards: Floats
@@ -48,6 +53,8 @@ class GridWorld(World):
         step=0.01,
     )
     stay_action: bool = setting(False, "May stay in place", "Adds a fifth action that stays put")
+    terrains: tuple[Terrain, ...] = ()
+    terrain_map: Bytes = field(default_factory=lambda: np.zeros((0, 0), np.uint8))
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -58,6 +65,7 @@ class GridWorld(World):
         check_shape(*self.shape)
         if self.layout.tobytes().translate(None, bytes(Tile)):
             raise InputError("the layout holds something that is not a Tile")
+        self._check_terrain()
         if self.n_states == 0:
             raise InputError("the world has only walls: it needs at least one free cell")
         for wrong, cause in (
@@ -72,19 +80,43 @@ class GridWorld(World):
                 value = self.rewards[row, column]
                 raise InputError(f"the reward {value:g} at ({row}, {column}) {cause}")
 
+    def _check_terrain(self) -> None:
+        codes = self.terrain_map if np.size(self.terrain_map) else np.full(self.shape, BARE)
+        object.__setattr__(self, "terrain_map", frozen(codes, np.uint8))
+        object.__setattr__(self, "terrains", checked_palette(self.terrains))
+        if self.terrain_map.shape != self.shape:
+            raise InputError("terrain_map and layout must be grids of the same shape")
+        known = bytes([BARE, *(each.code for each in self.terrains)])
+        if self.terrain_map.tobytes().translate(None, known):
+            raise InputError("terrain_map holds something that is not a terrain's symbol")
+
     @classmethod
     def blank(cls, rows: int, columns: int, **settings: Any) -> "GridWorld":
+        """Plain floor of ``rows`` × ``columns`` cells, with the model's ``settings``."""
         check_shape(rows, columns)
         return cls(np.full((rows, columns), Tile.FLOOR), np.zeros((rows, columns)), **settings)
 
     @classmethod
     def from_rows(
-        cls, layout: Sequence[str], rewards: Iterable[Sequence[float]] = (), **settings: Any
+        cls,
+        layout: Sequence[str],
+        rewards: Iterable[Sequence[float]] = (),
+        terrains: Sequence[Terrain] = (),
+        terrain_map: Sequence[str] = (),
+        **settings: Any,
     ) -> "GridWorld":
-        """From rows of ``.#ST`` and (row, column, value) triples, as in the world file."""
+        """As in the world file, with the model's ``settings``.
+
+        ``layout`` is rows of ``.#ST``, ``rewards`` is (row, column, value) triples, and
+        ``terrain_map`` is rows of the symbols of ``terrains``.
+        """
         lines = [(f"layout row {number}", row) for number, row in enumerate(layout)]
         tiles = tiles_from_text(lines, TILE_SYMBOLS)
-        return cls(tiles, grid_from_triples(rewards, tiles.shape), **settings)
+        if terrain_map and len(terrain_map) != len(tiles):
+            raise InputError(f"terrain_map has {len(terrain_map)} rows, not {len(tiles)}")
+        codes = terrain_from_rows(terrain_map, checked_palette(terrains), tiles.shape[1])
+        painted = grid_from_triples(rewards, tiles.shape)
+        return cls(tiles, painted, terrains=tuple(terrains), terrain_map=codes, **settings)
 
     @property
     def tiles(self) -> Bytes:
@@ -99,7 +131,18 @@ class GridWorld(World):
         return walls, terminals, self.slip, self.slip_model, self.stay_action, self.gamma
 
     def state_rewards(self) -> Floats:
-        return self.from_grid(self.rewards + self.step_reward * (self.layout != Tile.TERMINAL))
+        rewards = self.rewards + self.step_reward * (self.layout != Tile.TERMINAL)
+        for terrain in self.terrains:
+            rewards[self.terrain_map == terrain.code] += terrain.reward
+        return self.from_grid(rewards)
+
+    def features(self) -> Features:
+        numbers = np.full(256, NO_TERRAIN)
+        numbers[[each.code for each in self.terrains]] = range(len(self.terrains))
+        names = tuple(each.name for each in self.terrains)
+        return replace(
+            super().features(), terrain=numbers[self.from_grid(self.terrain_map)], names=names
+        )
 
     def mdp(self) -> MDP:
         size, cells = self.n_states, self.cells

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit
 
 from irl_engine.editing import arranging
 from irl_engine.editing.arranging import Resizing
-from irl_engine.editing.canvas import Canvas, Turn
+from irl_engine.editing.canvas import Canvas
 from irl_engine.editing.generators import Generator
 from irl_engine.editing.shapes import Region
+from irl_engine.editing.turns import Turn
 from irl_engine.experiments.experiment import Experiment
 from irl_gui.commands.registry import Commands
 from irl_gui.model.session import Session

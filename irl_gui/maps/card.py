@@ -122,7 +122,7 @@ class MapCard(QFrame):
         self.message.setText(message.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"))
         self._remedy = picture.remedy if picture and not stale else None
         if failed and status.too_large:
-            self._remedy = (f"Use {Basis.title}", "method", Basis.name)
+            self._remedy = ("Use Algorithm 2", "method", Basis.name)
         retry = failed and not self._session.document.experiment.obstacle()
         self.remedy.setText(self._remedy[0] if self._remedy else "Solve again")
         self.remedy.setVisible(bool(self._remedy) or retry)

@@ -12,7 +12,7 @@ from irl_engine.core.planning import Plan
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.experts.demonstrations import footsteps
-from irl_engine.experts.observation import NOISY, PLANNING
+from irl_engine.methods.base import Ability
 from irl_engine.methods.sparse.method import Sparse
 from irl_engine.support.arrays import Bools, Bytes, Floats
 from irl_engine.worlds.base import World
@@ -81,11 +81,11 @@ def _true_reward(experiment: Experiment, idle: Bools | None) -> Picture:
     picture = state_picture(
         world,
         rewards,
-        arrows=experiment.arrows if observation.expert == "painted" else None,
+        arrows=experiment.arrows if observation.expert.uses_arrows else None,
         badges={} if idle is None else {Badge.IDLE: idle},
         footsteps=steps,
     )
-    unknown = observation.expert not in PLANNING and not rewards.any()
+    unknown = not observation.expert.follows_reward and not rewards.any()
     return replace(picture, title="Behaviour") if unknown else picture
 
 
@@ -97,7 +97,9 @@ def _recovered_reward(outcome: Outcome) -> Picture:
     if not fit.degenerate:
         badges = _badges(outcome, Badge.CONTRADICTS, outcome.contradictions)
         return replace(picture, badges=badges)
-    too_sparse = bool(fit.critical_lambda) and experiment.settings().get("lam") is not None
+    too_sparse = (
+        bool(fit.figures()["critical_lambda"]) and experiment.settings().get("lam") is not None
+    )
     remedy = ("Use automatic λ", "lam", None) if too_sparse else None
     return replace(picture, message=_first_step(outcome) or fit.message, remedy=remedy)
 
@@ -105,12 +107,8 @@ def _recovered_reward(outcome: Outcome) -> Picture:
 def _first_step(forward: Forward) -> str:
     """What to do about a world that has nothing in it yet."""
     expert = forward.experiment.observation.expert
-    if expert in PLANNING and not forward.reward.any():
-        return "There is nothing to recover yet. Paint a reward on the true reward map."
-    if expert not in PLANNING and not forward.evidence.counts.any():
-        how = "Paint some arrows" if expert == "painted" else "Sample, record or import episodes"
-        return f"There is nothing to recover yet. {how}."
-    return ""
+    given = forward.reward if expert.follows_reward else forward.evidence.counts
+    return "" if given.any() else f"There is nothing to recover yet. {expert.first_step}."
 
 
 def _fades_quickly(values: Floats) -> bool:
@@ -138,9 +136,9 @@ def _true_value(forward: Forward, sweep: Sweep | None) -> Picture:
         return replace(_expert_visits(forward), title="Expert's visits")
     # Painted arrows and demonstrations are drawn on the true reward map instead.
     expert, best = forward.experiment.observation.expert, forward.plan.optimal_actions
-    actions = forward.evidence.choices if expert in PLANNING else best
+    actions = forward.evidence.choices if expert.follows_reward else best
     picture = _values(forward, forward.plan, actions, sweep, 0)
-    if expert in NOISY and sweep is None:
+    if expert.follows_reward and not expert.infallible and sweep is None:
         picture = replace(picture, title="True value, seen actions")
     if (untried := forward.evidence.untried) is None:
         return picture
@@ -152,7 +150,7 @@ def _recovered_value(outcome: Outcome, sweep: Sweep | None) -> Picture:
     picture = _values(outcome, plan, plan.optimal_actions, sweep, 1)
     if sweep or outcome.fit.degenerate:
         return picture
-    fallible = outcome.has_truth and outcome.experiment.observation.expert != "optimal"
+    fallible = outcome.has_truth and not outcome.experiment.observation.expert.infallible
     legends = {Badge.DEPARTS: "departs from the true policy"} if fallible else {}
     badges = _badges(outcome, Badge.DEPARTS, outcome.departures)
     return replace(picture, badges=badges, legends=legends)
@@ -189,7 +187,7 @@ def _uncertainty(outcome: Outcome) -> Picture:
     experiment, spread = outcome.experiment, outcome.fit.uncertainty
     if spread is not None:
         return state_picture(experiment.world, spread, diverging=False, span=(0, spread.max()))
-    if isinstance(experiment.method, Sparse):
+    if Ability.UNCERTAINTY in experiment.method.abilities:
         return _empty(experiment.world, outcome.fit.message)
     obstacle = experiment.with_settings(method=Sparse.name).obstacle()
     message = f"Only the {Sparse.title} method says how sure it is. {obstacle or ''}"

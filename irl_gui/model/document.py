@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from irl_engine.experiments.configuring import ALL_SETTINGS
+from irl_engine.experiments.configuring import all_specs
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.support.errors import InputError
 from irl_gui.text import sentence
@@ -98,7 +98,7 @@ class Document(QObject):
 
     def set(self, name: str, value: Any, gesture: object = None) -> None:
         """Change one setting."""
-        label = f"Change {ALL_SETTINGS[name].label}"
+        label = f"Change {all_specs()[name].label}"
         self.edit(label, lambda experiment: experiment.with_settings(**{name: value}), gesture)
 
     def undo(self) -> None:

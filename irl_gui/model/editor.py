@@ -10,6 +10,7 @@ from irl_engine.editing import arranging, painting, shapes
 from irl_engine.editing.painting import Ink, Material
 from irl_engine.editing.shapes import Region
 from irl_engine.experiments.experiment import Experiment
+from irl_engine.experts.kinds import Painted
 from irl_engine.support.arrays import Bools
 from irl_engine.worlds.base import Cell
 from irl_engine.worlds.grid import GridWorld
@@ -194,7 +195,7 @@ class Editor(QObject):
     def _showing(self, experiment: Experiment) -> Experiment:
         """Whoever paints arrows means them to be the expert."""
         arrows = self.ink.material is Material.ARROW
-        return experiment.with_settings(expert="painted") if arrows else experiment
+        return experiment.with_settings(expert=Painted.name) if arrows else experiment
 
     def _carry(self, stroke: _Stroke, region: Region) -> None:
         rows, columns = stroke.base.world.shape

@@ -1,11 +1,10 @@
 """What the window is looking at, as a value that can be saved. It knows nothing of Qt."""
 
-import json
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from irl_engine.experiments.experiment import Experiment
-from irl_engine.formats.world_file import format_experiment, parse_experiment
+from irl_engine.formats.world_file import experiment_fields, experiment_from_fields
 from irl_engine.support.errors import InputError
 
 MAP_COUNT = 4
@@ -62,7 +61,7 @@ class ViewState:
             "enlarged": self.enlarged,
             "page": self.page,
             "camera": asdict(self.camera),
-            "pinned": self.pinned and json.loads(format_experiment(self.pinned)),
+            "pinned": self.pinned and experiment_fields(self.pinned),
         }
 
     @classmethod
@@ -77,7 +76,7 @@ class ViewState:
         given["camera"] = Camera(**_fields_of(Camera, given.get("camera", {}), "the camera"))
         if given.get("pinned") is not None:
             try:
-                given["pinned"] = parse_experiment(json.dumps(given["pinned"]))
+                given["pinned"] = experiment_from_fields(given["pinned"])
             except InputError as error:
                 raise InputError(f'in a view\'s "pinned": {error}') from error
         return cls(**given)

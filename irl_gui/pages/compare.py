@@ -60,6 +60,7 @@ class _Column(QWidget):
             self.map.picture = state_picture(forward.experiment.world, entry.reward)
             texts = entry.scores.readable()
             lines = [f"{name} {texts[name]}" for name in relevant_scores(forward)]
+            lines += ["Does not explain the expert"] * bool(entry.verdict)
             self.text.setText("\n".join([*lines, duration(entry.seconds or 0)]))
         self.map.update()
 

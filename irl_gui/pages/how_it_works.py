@@ -1,129 +1,51 @@
-"""Algorithm 1's linear program, written out with the open world's own numbers."""
+"""The chosen method, explained with the open world's own numbers."""
 
-import re
 from functools import partial
+from html import escape
 
 from PySide6.QtWidgets import QTextBrowser
 
-from irl_engine.analysis.anatomy import Anatomy, Constraint, dissect
+from irl_engine.analysis.anatomy import Anatomy, dissect
 from irl_engine.experiments.outcome import Forward
+from irl_engine.methods.base import Ability
 from irl_gui.model.session import Session
 from irl_gui.pages.page import Page
-from irl_gui.text import counted, number
-
-_MOST_TERMS = 6
-_MARGIN = "*m*(*s*, *a*)"
+from irl_gui.pages.program_text import program_html
 
 
 class HowItWorks(Page):
     title = "How it works"
-    purpose = "Algorithm 1's linear program, with this world's numbers"
+    purpose = "The chosen method, with this world's numbers"
 
     def __init__(self, session: Session) -> None:
         self.text = QTextBrowser()
         super().__init__(session, self.text)
-        self._anatomy: Anatomy | None = None
+        self._html = ""
 
     def refresh(self, forward: Forward) -> None:
-        self.ask_about_algorithm_1(partial(dissect, forward.experiment), self._take)
+        experiment, outcome = forward.experiment, self.session.results.final
+        if experiment.kept_reward:
+            self.say("No method runs while the reward is kept: it is only planned and scored.")
+        elif Ability.LAMBDA in experiment.method.abilities:
+            self.session.results.ask(self.title, partial(dissect, experiment), self._take_anatomy)
+        elif outcome:
+            account = experiment.method.account(outcome.evidence, outcome.fit)
+            self._show(
+                "".join(f"<p><b>{escape(k)}.</b> {escape(v)}</p>" for k, v in account.items())
+            )
+        else:
+            self.say(self.session.results.status.failure)
 
     def restyle(self) -> None:
-        if self._anatomy:
-            scrolled = self.text.verticalScrollBar().value()
-            style = (
-                f".k {{color:{self.session.appearance.theme.muted}}} td {{padding:1px 14px 1px 0}}"
-            )
-            self.text.setHtml(f"<style>{style}</style>{_page(self._anatomy)}")
-            self.text.verticalScrollBar().setValue(scrolled)
+        scrolled = self.text.verticalScrollBar().value()
+        style = f".k {{color:{self.session.appearance.theme.muted}}} td {{padding:1px 14px 1px 0}}"
+        self.text.setHtml(f"<style>{style}</style>{self._html}")
+        self.text.verticalScrollBar().setValue(scrolled)
 
-    def _take(self, anatomy: Anatomy) -> None:
-        self._anatomy = anatomy
+    def _take_anatomy(self, anatomy: Anatomy) -> None:
+        self._show(program_html(anatomy))
+
+    def _show(self, html: str) -> None:
+        self._html = html
         self.restyle()
         self.reveal()
-
-
-def _page(lp: Anatomy) -> str:
-    if not lp.rivals:
-        return "<p>The expert never prefers one action to another, so the program is empty.</p>"
-    html = _program(lp) + _one_margin(lp) + _optimum(lp) + _binding(lp)
-    # As in Markdown, *x* is a variable. As in TeX, _[s] is a subscript.
-    return re.sub(r"_\[(.+?)]", r"<sub>\1</sub>", re.sub(r"\*(\w+)\*", r"<i>\1</i>", html))
-
-
-def _program(lp: Anatomy) -> str:
-    least = f"min_[*a*] {_MARGIN}"
-    margins, price, norm = (number(each, 4) for each in (lp.margin_sum, lp.lam, lp.reward_norm))
-    objective = number(lp.objective, 4)
-    rivals = f"{counted(lp.rivals, 'rival action')} in {counted(lp.contested_states, 'cell')}"
-    lines = [
-        (
-            "maximise",
-            f"Σ_[*s*] {f'*p*({least})' if lp.soft else least} − λ Σ_[*s*] |*R*(*s*)|",
-            f"= {margins} − {price} × {norm} = <b>{objective}</b>",
-        ),
-        ("where", f"{_MARGIN} = (*P*_[π](*s*) − *P*_[*a*](*s*)) *V*", rivals),
-        ("", "*R* = (*I* − γ*P*_[π]) *V*", f"{counted(lp.states, 'unknown')}, one for each cell"),
-    ]
-    if lp.soft:
-        lines.append(("", "*p*(*x*) = min(*x*, 2*x*)", "soft: a wrong preference counts double"))
-    bound = f"{counted(lp.cells_at_bound, 'cell')} at the bound"
-    lines.append(("subject to", f"|*R*(*s*)| ≤ {number(lp.r_max)}", bound))
-    if not lp.soft:
-        binding = f"{lp.binding_count:,} of {lp.rivals:,} bind"
-        lines.append(("", f"{_MARGIN} ≥ 0 for each rival", binding))
-    if lp.ties:
-        lines.append(("", f"{_MARGIN} = 0 for each tied action", counted(lp.ties, "tie")))
-    table = "".join(
-        f"<tr><td class=k>{a}</td><td>{b}</td><td class=k>{c}</td></tr>" for a, b, c in lines
-    )
-    return (
-        "<p><b>Algorithm 1</b> looks for the reward *R* under which the expert's actions π win by "
-        f"the widest margins, and pays λ for each unit of reward.</p><table>{table}</table>"
-        "<p>To make this linear, each minimum becomes a variable that is at most every margin of "
-        "its cell, and each |*R*(*s*)| one that is at least ±*R*(*s*). With the values *V*, that "
-        f"makes {lp.variables:,} variables.</p>"
-    )
-
-
-def _one_margin(lp: Anatomy) -> str:
-    if lp.widest is None or not lp.nonzero_cells:
-        return ""
-    return (
-        "<p><b>One margin, written out.</b> Each weight is how much likelier the expert's action "
-        "is than the rival to reach that cell. The widest margin here is</p>"
-        f"<table>{_line(lp.widest)}</table>"
-    )
-
-
-def _optimum(lp: Anatomy) -> str:
-    return (
-        "<p><b>Why λ matters.</b> One unit of reward, placed as well as it can be, earns margins "
-        f"of λ₀ = {number(lp.critical_lambda, 4)}. At a higher price no reward pays for itself, "
-        f"and the answer is zero. At λ = {number(lp.lam, 4)}, the reward is non-zero in "
-        f"{counted(lp.nonzero_cells, 'cell')}.</p>"
-    )
-
-
-def _binding(lp: Anatomy) -> str:
-    if not lp.nonzero_cells or not lp.binding:
-        return ""
-    more = lp.binding_count - len(lp.binding)
-    state = "draws level or wins" if lp.soft else "draws level"
-    return (
-        f"<p><b>The constraints that bind.</b> Here a rival {state}, so these are what shapes the "
-        "reward, and where the recovered policy may depart.</p>"
-        f"<table>{''.join(map(_line, lp.binding))}</table>"
-        + (f"<p class=k>…and {more:,} more.</p>" if more else "")
-    )
-
-
-def _line(constraint: Constraint) -> str:
-    terms = constraint.terms[:_MOST_TERMS]
-    symbols = " ".join(f"{'+' if w > 0 else '−'} {number(abs(w))} *V*{cell}" for w, cell in terms)
-    rest = " + …" if len(constraint.terms) > _MOST_TERMS else ""
-    margin = number(round(constraint.margin, 5))
-    return (
-        f"<tr><td class=k>{constraint.cell}</td>"
-        f"<td class=k>{constraint.expert_action} over {constraint.rival_action}</td>"
-        f"<td>{symbols.removeprefix('+ ')}{rest} = <b>{margin}</b></td></tr>"
-    )

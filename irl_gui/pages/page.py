@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Forward
+from irl_engine.methods.base import Ability
 from irl_engine.methods.linear.method import Linear
 from irl_gui.model.session import Session
 from irl_gui.solving.child import Work
@@ -50,12 +51,11 @@ class Page(QFrame):
     def ask_about_algorithm_1(self, work: Work, receive: Callable[[Any], None]) -> None:
         """Where that takes long, only once the user has chosen the method."""
         experiment = self.session.document.experiment
-        if isinstance(experiment.method, Linear) or is_light(
-            experiment.with_settings(method=Linear.name)
-        ):
+        chosen = Ability.LAMBDA in experiment.method.abilities
+        if chosen or is_light(experiment.with_settings(method=Linear.name)):
             self.session.results.ask(self.title, work, receive)
         else:
-            self.say(f"This page is about {Linear.title}, which is slow here. Choose it to go on.")
+            self.say("This page is about Algorithm 1, which is slow here. Choose it to go on.")
 
     def restyle(self) -> None:
         raise NotImplementedError

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from irl_gui.model.session import Session
 from irl_gui.panels.scores import relevant_scores
-from irl_gui.widgets.basics import row, text_label
+from irl_gui.widgets.basics import column, row, text_label
 
 
 class Caption(QWidget):
@@ -12,9 +12,10 @@ class Caption(QWidget):
         super().__init__(visible=False)
         self._session = session
         self._name, self.scores = text_label(style="score", elide=True), text_label()
-        layout = row(self._name, self.scores, margin=4)
+        self.verdict = text_label(style="warning", wrap=True)
+        layout = row(self._name, self.scores)
         layout.setStretchFactor(self._name, 1)
-        self.setLayout(layout)
+        self.setLayout(column(layout, self.verdict, margin=4))
         session.results.changed.connect(self._show)
 
     def _show(self) -> None:
@@ -24,3 +25,5 @@ class Caption(QWidget):
         self._name.setText(self._session.document.experiment.world.name[:80])
         self.scores.setText("  ·  ".join(shown[:3]))
         self.scores.setEnabled(results.status.outcome.current)
+        self.verdict.setText(results.outcome.verdict if results.outcome else "")
+        self.verdict.setVisible(bool(self.verdict.text()))

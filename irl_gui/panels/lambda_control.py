@@ -70,9 +70,7 @@ class LambdaControl(QWidget):
             )
 
     def _show(self) -> None:
-        method, outcome = self._document.experiment.method, self._results.outcome
-        if not isinstance(method, Linear):
-            return
+        method, outcome = self._document.experiment.method_settings(Linear), self._results.outcome
         fit = outcome.fit if outcome and isinstance(outcome.fit, LinearFit) else None
         self._critical = (fit.critical_lambda if fit else None) or 0.0
         self.adjustments.setText(fit.adjustments if fit else "")

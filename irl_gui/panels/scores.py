@@ -25,7 +25,7 @@ def relevant_scores(outcome: Forward | None) -> list[str]:
     """For a perfect expert, "explained" only repeats the agreement."""
     if outcome and not outcome.has_truth:
         return ["Explained"]
-    perfect = outcome is None or outcome.experiment.observation.expert == "optimal"
+    perfect = outcome is None or outcome.experiment.observation.expert.infallible
     return list(_MEANINGS)[: 3 if perfect else 4]
 
 
@@ -101,13 +101,15 @@ class ScoresPanel(QWidget):
             self.pinned[name].setText(then[name])
         self._pinned_heading.setVisible(pinned is not None)
         if outcome:
-            optimum = f"Of an optimal return of {number(outcome.optimal_return)}"
-            self.values["Return kept"].setToolTip(optimum)
+            lost, best = number(outcome.scores.return_lost), number(outcome.optimal_return)
+            self.values["Return kept"].setToolTip(f"It loses {lost} of an optimal return of {best}")
         self._heading.setText("Scores of the kept reward" if kept else "Scores")
         self.pin.setChecked(pinned is not None)
         self.keep.setChecked(kept)
-        # The map itself says why a reward is zero.
-        notes = (outcome.caveats if outcome.fit.degenerate else outcome.notes) if outcome else []
+        notes = outcome.notes if outcome else []
+        if outcome and outcome.fit.degenerate:
+            # The map itself says why a reward is zero.
+            notes = [note for note in notes if note != outcome.fit.message]
         self.notes.setText("\n".join(notes))
         self.notes.setVisible(bool(notes))
         self._show_history(outcome)

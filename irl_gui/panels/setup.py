@@ -2,11 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
-from irl_engine.experiments.configuring import SETTING_GROUPS
+from irl_engine.experiments.configuring import WORLD_SPECS
 from irl_engine.experiments.experiment import METHOD_SPEC
 from irl_engine.experts.observation import Observation
-from irl_engine.methods import METHODS
-from irl_engine.methods.linear.method import Linear
+from irl_engine.methods.base import Ability
 from irl_gui.model.session import Session
 from irl_gui.panels.demonstrations import DemonstrationList
 from irl_gui.panels.grid_size import GridSize
@@ -23,10 +22,8 @@ class SetupPanel(QWidget):
         super().__init__()
         self._document = session.document
         self.grid_size = GridSize(session)
-        self.world = self._form(
-            Form({name: SETTING_GROUPS["world"][name] for name in _WORLD_ORDER})
-        )
-        self.observation = self._form(Form(Observation.specs()))
+        self.world = self._form(Form({name: WORLD_SPECS[name] for name in _WORLD_ORDER}))
+        self.observation = self._form(Form(Observation.all_specs()))
         self.demonstrations = DemonstrationList(session)
         self.method = Choice(METHOD_SPEC.choices)
         self.method.setAccessibleName(METHOD_SPEC.label)
@@ -78,26 +75,31 @@ class SetupPanel(QWidget):
     def _show(self) -> None:
         experiment = self._document.experiment
         method, kept = experiment.method, experiment.kept_reward is not None
-        state = (experiment.settings(), kept)
+        applicable = experiment.applicable_settings()
+        state = (applicable, kept)
         if state == self._shown:
             return
         self._shown = state
-        self.world.show_settings(experiment.world)
-        self.observation.show_settings(experiment.observation)
-        self._arrow_hint.setVisible(experiment.observation.expert == "painted")
+        self.world.show_values(applicable)
+        self.observation.show_values(applicable)
+        self._arrow_hint.setVisible(experiment.observation.expert.uses_arrows)
         self.method.show_value(method.name)
         self.method.setEnabled(not kept)
         self._summary.setText("Not run while the reward is kept." if kept else method.summary)
-        self.lam.setVisible(isinstance(method, Linear) and not kept)
+        has_lambda = Ability.LAMBDA in method.abilities
+        self.lam.setVisible(has_lambda and not kept)
         if method.name not in self.method_forms:
             specs = {
-                name: spec for name, spec in METHODS[method.name].specs().items() if name != "lam"
+                f"{method.name}.{name}": spec
+                for name, spec in method.specs().items()
+                if not (has_lambda and name == "lam")
             }
             self.method_forms[method.name] = self._form(Form(specs))
             self._method_area.addWidget(self.method_forms[method.name])
         for name, form in self.method_forms.items():
             form.setVisible(name == method.name and not kept)
-        self.method_forms[method.name].show_settings(method)
+        own = {f"{method.name}.{name}": value for name, value in method.applicable().items()}
+        self.method_forms[method.name].show_values(own)
 
     def _mark_obstacles(self) -> None:
         experiment = self._document.experiment

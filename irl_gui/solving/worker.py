@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QThread, Signal
 
 from irl_engine.experiments.experiment import Experiment
-from irl_engine.methods.linear.method import Linear
+from irl_engine.methods.base import Ability
 from irl_engine.support.errors import Cancelled
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Step
@@ -24,7 +24,7 @@ def is_light(experiment: Experiment) -> bool:
     """Whether solving it never holds the GIL for longer than a frame."""
     world = experiment.world
     small_grid = world.axes is None and world.n_states <= _LARGEST_IN_THREAD
-    return small_grid and isinstance(experiment.method, Linear)
+    return small_grid and Ability.QUICK in experiment.method.abilities
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
 
-from irl_engine.support.settings import Settings
+from irl_engine.support.settings import Settings, Spec
 from irl_gui.widgets.basics import column, text_label
 from irl_gui.widgets.form import Form
 
@@ -93,17 +92,38 @@ def ask_settings(
     parent: QWidget, title: str, start: S, remark: Callable[[S], str] = lambda _: ""
 ) -> S | None:
     """A form for ``start``, with a ``remark`` on the values chosen so far."""
-    chosen: Any = start
-    form, note = Form(start.specs()), text_label(remark(start), "muted", wrap=True)
+
+    def changed(changes: dict[str, Any]) -> S:
+        return type(start)(**start.settings() | changes)
+
+    changes = ask_values(
+        parent,
+        title,
+        start.specs(),
+        lambda changes: changed(changes).applicable(),
+        lambda changes: remark(changed(changes)),
+    )
+    return None if changes is None else changed(changes)
+
+
+def ask_values(
+    parent: QWidget,
+    title: str,
+    specs: Mapping[str, Spec],
+    shown: Callable[[dict[str, Any]], Mapping[str, Any]],
+    remark: Callable[[dict[str, Any]], str],
+) -> dict[str, Any] | None:
+    """What the user changes. ``shown`` gives the values that apply after the changes so far."""
+    changes: dict[str, Any] = {}
+    form, note = Form(specs), text_label(remark(changes), "muted", wrap=True)
 
     def take(name: str, value: Any) -> None:
-        nonlocal chosen
-        chosen = replace(chosen, **{name: value})
-        form.show_settings(chosen)
-        note.setText(remark(chosen))
+        changes[name] = value
+        form.show_values(shown(changes))
+        note.setText(remark(changes))
 
     dialog = form_dialog(parent, title, form, note)
-    form.show_settings(start)
+    form.show_values(shown(changes))
     form.edited.connect(take)
     form.refused.connect(note.setText)
-    return chosen if run_dialog(dialog) else None
+    return changes if run_dialog(dialog) else None

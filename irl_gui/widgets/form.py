@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QWidget
 
-from irl_engine.support.settings import Settings, Spec
+from irl_engine.support.settings import Spec
 from irl_gui.widgets.basics import row, text_label
 from irl_gui.widgets.inputs import Choice, NumberBox, Slider
 
@@ -50,7 +50,9 @@ class Field(QWidget):
     def show_value(self, value: Any) -> None:
         if isinstance(self.control, QCheckBox):
             self.control.setChecked(value)
-        elif value is not None:
+        elif value is None and isinstance(self.control, NumberBox):
+            self.control.show_automatic()
+        else:
             self.control.show_value(value)
         if self.slider:
             self.slider.show_value(round(value * _SLIDER_STEPS))
@@ -77,14 +79,12 @@ class Form(QWidget):
             field.edited.connect(self.edited)
             field.refused.connect(self.refused)
 
-    def show_settings(self, settings: Settings) -> None:
-        own = settings.specs()
+    def show_values(self, applicable: Mapping[str, Any]) -> None:
         for name, field in self.fields.items():
-            applies = name in own and own[name].applies(settings)
-            field.setVisible(applies)
-            field.label.setVisible(applies)
-            if applies:
-                field.show_value(getattr(settings, name))
+            field.setVisible(name in applicable)
+            field.label.setVisible(name in applicable)
+            if name in applicable:
+                field.show_value(applicable[name])
 
 
 def form_grid(widget: QWidget) -> QGridLayout:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from irl_engine.support.errors import InputError
 from irl_engine.support.settings import Spec
-from irl_engine.worlds.grid import MAX_REWARD
+from irl_engine.worlds.terrain import MAX_REWARD
 
 REWARD_SPEC = Spec(
     1.0, "Value", "The reward that is painted", low=-MAX_REWARD, high=MAX_REWARD, step=0.1

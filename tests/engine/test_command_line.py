@@ -72,7 +72,7 @@ def test_a_reward_is_transferred(command):
 
 
 def test_compare_and_examples_list_everything(command):
-    _, *rows = command("compare paper-5x5").splitlines()
+    _, *rows = command("compare paper-5x5").partition("\n\n")[0].splitlines()
     for row, entry in zip(rows, irl.compare_methods(irl.load_experiment("paper-5x5")), strict=True):
         assert f"{entry.scores.correlation:.3f}" in row
     assert [line.split()[0] for line in command("examples").splitlines()] == list(example_files())
@@ -81,3 +81,26 @@ def test_compare_and_examples_list_everything(command):
 def test_the_engine_never_loads_qt():
     script = "import sys, irl_engine.cli.main; sys.exit('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_reward_that_fails_is_said_to_fail(command):
+    assert "does not explain the expert" in command("solve corner-10x10 --lam 10")
+    assert "(Algorithm 1): This reward does not" in command("compare paper-5x5 --linear.lam 10")
+    assert "does not explain" not in command("solve corner-10x10")
+
+
+def test_an_input_is_not_overwritten_through_a_hard_link(command, tmp_path):
+    command("generate a.json")
+    (tmp_path / "b.json").hardlink_to("a.json")
+    assert "also an input" in command("solve a.json --save b.json", code=1)
+
+
+def test_methods_keep_their_own_settings_of_one_name(command):
+    report = command("solve book-3x4 --json --method maxent --iterations 5000")
+    assert json.loads(report)["settings"]["iterations"] == 5000
+    refusal = command("solve book-3x4 --method trajectory --iterations 5000", code=1)
+    assert "from 1 to 500," in refusal
+    both = {"maxent.iterations": 900, "trajectory.iterations": 3}
+    experiment = irl.load_experiment("book-3x4").with_settings(**both)
+    assert experiment.with_settings(method="maxent").settings()["iterations"] == 900
+    assert experiment.with_settings(method="trajectory").settings()["iterations"] == 3

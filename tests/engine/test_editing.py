@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 
 import irl_engine as irl
 from irl_engine.editing import arranging, painting, shapes
-from irl_engine.editing.canvas import Canvas, Turn
+from irl_engine.editing.canvas import Canvas
 from irl_engine.editing.shapes import Region
+from irl_engine.editing.turns import Turn
 from tests.samples import grid, rows_of, solved, worlds
 
 CELLS = st.tuples(st.integers(0, 30), st.integers(0, 30))

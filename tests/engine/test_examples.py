@@ -126,3 +126,10 @@ def test_reproduce_prints_our_figures_beside_the_papers(capsys):
     report = capsys.readouterr().out
     for figure in ("1.055", "exactly zero", "flat at −2.5066", "3% to 10%"):
         assert figure in report
+
+
+def test_reproduce_reports_the_range_over_its_seeds():
+    outcomes = [example("mountain-car-parking", seed=seed) for seed in (0, 1)]
+    low, high = sorted(paper.achieved_value(each) / each.optimal_return for each in outcomes)
+    rows = {row[0]: row[1] for row in paper.mountain_car([0, 1], lambda step: None).rows}
+    assert rows["parking: optimal value kept"] == f"{low:.2%} to {high:.2%}"

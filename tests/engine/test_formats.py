@@ -89,7 +89,7 @@ def test_cells_survive_the_clipboard(world):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.json", world_file(version=2), "version 2 file, from a newer"),
+        ("a.json", world_file(version=3), "version 3 file, from a newer"),
         ("a.json", world_file()[:-9], "line 1.*cut short"),
         ("a.json", "[1]", "not a world file"),
         ("a.json", world_file(layout=["..", "..."]), "row 1 has 3 cells"),

@@ -65,3 +65,14 @@ def test_a_state_that_only_sometimes_ends_the_episode_gets_a_terminal_copy():
     mdp = irl.mdp_from_gymnasium(SimpleNamespace(P=table, shape=(1, 2)), 0.9)
     assert mdp.transitions[0].toarray().tolist() == [[0, 0.75, 0.25], [1, 0, 0], [0, 0, 0]]
     assert mdp.coordinates.tolist() == [[0, 0], [0, 1], [0, 1]]
+
+
+@pytest.mark.parametrize("name", ["FrozenLake-v1", "FrozenLake8x8-v1", "CliffWalking-v1", TAXI])
+def test_automatic_algorithm_1_explains_toy_text_experts(name):
+    env = gymnasium.make(name)
+    mdp = irl.mdp_from_gymnasium(env, 0.95)
+    goals = [env.observation_space.n - 1] if name != TAXI else DELIVERED
+    reward = np.isin(range(mdp.n_states), goals)
+    fit = irl.linear_irl(mdp, irl.value_iteration(mdp, reward).optimal_actions)
+    assert fit.reward[goals].max() >= 0.3 * np.abs(fit.reward).max() > 0
+    assert irl.score(mdp, reward, fit.reward).agreement >= 0.9

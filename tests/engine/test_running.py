@@ -1,7 +1,9 @@
 """Whole experiments: every method, at the edges, cancelled and run again."""
 
+import gc
 import json
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from types import FunctionType, ModuleType
 
 import numpy as np
 import pytest
@@ -86,6 +88,35 @@ def test_no_method_sees_the_true_reward(method):
     assert (first.fit.reward == second.fit.reward).all()
 
 
+def reachable(*roots):
+    """Every object that can be got at from ``roots``, short of the program's own code."""
+    found, waiting = {}, list(roots)
+    while waiting:
+        each = waiting.pop()
+        if id(each) not in found and not isinstance(each, type | ModuleType | FunctionType):
+            found[id(each)] = each
+            waiting += gc.get_referents(each)
+    return found.values()
+
+
+def test_nothing_that_a_method_is_handed_leads_to_the_truth():
+    handed = []
+
+    @dataclass(frozen=True)
+    class Spy(irl.Method):
+        name = title = "spy"
+
+        def recover(self, evidence, memo, progress):
+            handed.extend(reachable(evidence, memo))
+            return irl.Fit(np.zeros(evidence.mdp.n_states))
+
+    outcome = irl.run(irl.Experiment(reference("book-3x4"), method=Spy()), irl.Memo())
+    assert any(each is outcome.evidence.counts for each in handed)
+    for each in handed:
+        assert not isinstance(each, irl.Plan | irl.GridWorld | irl.Terrain)
+        assert not (isinstance(each, np.ndarray) and np.array_equal(each, outcome.reward))
+
+
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("patience", [2, 9])
 def test_a_cancelled_run_stops_and_spoils_nothing(method, patience):
@@ -114,7 +145,15 @@ def test_moving_lambda_neither_plans_nor_looks_for_the_critical_one_again():
 
 
 @pytest.mark.parametrize(
-    "change", [{"slip": 0.4}, {"gamma": 0.7}, {"step_reward": -1}, {"expert": "epsilon"}]
+    "change",
+    [
+        {"slip": 0.4},
+        {"gamma": 0.7},
+        {"step_reward": -1},
+        {"expert": "epsilon"},
+        {"slip_model": "sideways"},
+        {"stay_action": True},
+    ],
 )
 def test_the_memo_never_gives_a_stale_result(change):
     experiment, memo = irl.load_experiment("courtyard"), irl.Memo()

@@ -94,7 +94,8 @@ def test_every_method_runs_from_the_window(user):
 
 
 def test_provisional_rewards_reach_the_maps(launch):
-    user, seen = launch(irl.load_experiment("unit-square").with_settings(iterations=500)), set()
+    slow = irl.load_experiment("courtyard").with_settings(method="trajectory", iterations=500)
+    user, seen = launch(slow), set()
     user.results.changed.connect(lambda: seen.add(user.cards[1].view.picture.values.tobytes()))
     user.until(lambda: len(seen) > 2)
     assert user.cards[1].state.text() == "refining…"

@@ -10,6 +10,7 @@ import irl_engine as irl
 from irl_gui.maps.layers import LAYERS
 from irl_gui.maps.picture import Badge
 from irl_gui.theme import DARK
+from irl_gui.widgets.form import Form
 from tests.samples import grid
 
 
@@ -157,3 +158,38 @@ def test_the_help_lists_every_shortcut_and_none_clash(user):
     user.press("Ctrl+/")
     text = user.window.help.manual.page.toPlainText()
     assert all(action.shortcut().toString() in text for action in actions)
+
+
+@pytest.mark.parametrize(
+    ("method", "words"),
+    [("basis", "54 basis functions"), ("trajectory", "was kept"), ("maxent", "53 of 53 cells")],
+)
+def test_how_it_works_is_about_the_chosen_method(user, method, words):
+    user.choose(user.space.setup.method, method)
+    user.press("Ctrl+1")
+    text = user.settled().space.drawer.currentWidget().text.toPlainText()
+    assert words in text
+    assert "λ" not in text
+
+
+def test_a_reward_that_fails_is_said_to_fail(user):
+    user.type_into(user.space.setup.lam.box, 100)
+    assert "does not explain the expert" in user.settled().space.scores.notes.text()
+    assert user.space.scores.values["Return kept"].text() == "0.0%"
+
+
+def test_sampling_again_offers_the_same_noisy_expert(user):
+    def read(dialog):
+        fields = dialog.findChild(Form).fields
+        offered.append((fields["expert"].control.currentData(), fields["epsilon"].isVisible()))
+        dialog.accept()
+
+    offered = []
+    user.choose(user.space.setup.observation.fields["expert"].control, "epsilon")
+    for _ in range(2):
+        with user.answering(read):
+            user.press("Ctrl+D")
+        user.settled()
+    assert offered == [("epsilon", True)] * 2
+    assert [each.source for each in user.document.experiment.demonstrations] == ["epsilon"] * 40
+    assert user.space.setup.observation.fields["seed"].isVisible()

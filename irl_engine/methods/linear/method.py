@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from irl_engine.core.margins import Margins
 from irl_engine.core.mdp import MDP
 from irl_engine.experts.evidence import Evidence
-from irl_engine.methods.base import NEVER_STRICT, NOTHING_TO_RECOVER, Fit, Method
+from irl_engine.methods.base import NEVER_STRICT, NOTHING_TO_RECOVER, Ability, Fit, Method
 from irl_engine.methods.linear.automatic import (
     AUTOMATIC_SHARE,
     Round,
@@ -28,6 +28,9 @@ from irl_engine.support.settings import setting
 class LinearFit(Fit):
     """``lam``, ``critical_lambda`` and ``objective`` are those of the first program solved."""
 
+    lam: float
+    critical_lambda: float | None
+    """None if it was not needed."""
     optimum: Floats
     """That program's reward, to which the ``rounds`` were added."""
     other_price: float = 1.0
@@ -44,6 +47,12 @@ class LinearFit(Fit):
             rounds = "One more round" if count == 1 else f"{count} more rounds"
             sentences.append(f"{rounds} explained further cells.")
         return " ".join(sentences)
+
+    def figures(self) -> dict[str, float | None]:
+        return super().figures() | {
+            "lambda_used": self.lam,
+            "critical_lambda": self.critical_lambda,
+        }
 
 
 class Programs:
@@ -63,8 +72,9 @@ class Programs:
 @dataclass(frozen=True)
 class Linear(Method):
     name = "linear"
-    title = "Algorithm 1"
+    title = "Linear program (Algorithm 1)"
     summary = "Ng and Russell's linear program: widest margins, fewest non-zero cells."
+    abilities = Ability.LAMBDA | Ability.QUICK
 
     lam: float | None = setting(
         None,
@@ -107,8 +117,8 @@ class Linear(Method):
             self.r_max * reward / max(np.abs(reward).max(), 1),
             self.r_max * objective,
             "" if reward.any() else _why_zero(optima, lam),
-            lam,
-            optima.known_critical_lambda,
+            lam=lam,
+            critical_lambda=optima.known_critical_lambda,
             optimum=self.r_max * optimum,
             other_price=float(optima.problem.prices.max()),
             rounds=rounds,
@@ -124,14 +134,21 @@ def linear_irl(
     soft: bool = False,
     progress: Progress = silent,
 ) -> LinearFit:
-    """Recover a reward from one action per state or an S×A mask. ``lam=None`` is automatic."""
+    """Ng and Russell's Algorithm 1, for an ``expert`` of one action per state or an S×A mask.
+
+    A number for ``lam`` gives exactly the paper's program, and None the automatic mode. No reward
+    is larger than ``r_max``. With ``soft`` constraints, the expert need not be optimal everywhere.
+    """
     return Linear(lam, r_max).fit(Programs(mdp, expert, soft), progress)
 
 
 def critical_lambda(
     mdp: MDP, expert: ArrayLike, *, soft: bool = False, progress: Progress = silent
 ) -> float:
-    """λ₀: above it, the optimum of the paper's program is R = 0."""
+    """λ₀, from which upwards the paper's program gives R = 0.
+
+    ``expert`` and ``soft`` are as in ``linear_irl``.
+    """
     return Programs(mdp, expert, soft).of_the_paper.critical_lambda(progress)
 
 

@@ -13,6 +13,7 @@ from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit, Method
 from irl_engine.methods.features import checked_features
 from irl_engine.methods.maxent.likelihood import Likelihood
 from irl_engine.methods.maxent.per_state import Estimate, PerStateFit
+from irl_engine.methods.models import Weights
 from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import InputError
 from irl_engine.support.memo import Memo
@@ -46,6 +47,18 @@ class MaxEnt(Method):
 
     def obstacle(self, n_states: int, exact: bool) -> InputError | None:
         return self.size_obstacle(n_states, MAX_STATES)
+
+    def account(self, evidence: Evidence, fit: Fit) -> dict[str, str]:
+        at_random = np.mean(1 / evidence.mdp.allowed.sum(axis=1))
+        likelihood = np.exp(fit.history[-1]) if fit.history else at_random
+        return super().account(evidence, fit) | {
+            "The model": "The agent takes each action with a chance in proportion to exp Q. It "
+            "prefers good actions and is otherwise as random as it can be, so a mistake is "
+            "unlikely but never a contradiction.",
+            "The fit": f"In {len(fit.history):,} steps, the reward was moved to make the seen "
+            "decisions likelier, while a Gaussian prior held it back. The agent now gives a "
+            f"typical one the chance {likelihood:.0%}, where guessing gives {at_random:.0%}.",
+        }
 
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> Fit:
         counts = np.where(evidence.choices, _DECLARED, 0.0) if evidence.as_sets else evidence.counts
@@ -89,7 +102,7 @@ class MaxEnt(Method):
 
         def fit_at(point: Any, message: str = "") -> Fit:
             reward = features @ point.x
-            return Fit(reward, -point.fun, message, weights=point.x, history=tuple(history))
+            return Fit(reward, -point.fun, message, Weights(point.x), history=tuple(history))
 
         def report(intermediate_result: Any) -> None:
             weights = intermediate_result.x

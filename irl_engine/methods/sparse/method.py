@@ -17,7 +17,14 @@ from numpy.typing import ArrayLike
 from irl_engine.core.margins import Margins, action_mask
 from irl_engine.core.mdp import MDP
 from irl_engine.experts.evidence import Evidence
-from irl_engine.methods.base import NEVER_STRICT, NOTHING_TO_RECOVER, Fit, Method, without_noise
+from irl_engine.methods.base import (
+    NEVER_STRICT,
+    NOTHING_TO_RECOVER,
+    Ability,
+    Fit,
+    Method,
+    without_noise,
+)
 from irl_engine.methods.sparse.conditions import Conditions
 from irl_engine.methods.sparse.posterior import posterior
 from irl_engine.methods.sparse.repair import repaired
@@ -37,6 +44,7 @@ class Sparse(Method):
     name = "sparse"
     title = "Sparse Bayesian"
     summary = "The average of the simple paintings, a few spots and patches, that fit the expert."
+    abilities = Ability.UNCERTAINTY | Ability.RANDOM
 
     def obstacle(self, n_states: int, exact: bool) -> InputError | None:
         if not exact:
