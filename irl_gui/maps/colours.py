@@ -7,8 +7,6 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
 from irl_engine.support.arrays import Bools, Bytes, Floats
-from irl_engine.worlds.base import Tile
-from irl_gui.maps.picture import Picture
 from irl_gui.theme import Theme
 
 LEVELS = 253
@@ -36,17 +34,10 @@ def dark_levels(theme: Theme, diverging: bool) -> Bools:
     return colour_table(theme, diverging) @ [0.299, 0.587, 0.114] < 135
 
 
-def levels_of(picture: Picture, values: Floats) -> Bytes:
-    # In place, since this runs at every move of the brush.
-    scaled = picture.shares(values)
-    scaled *= LEVELS - 1
-    scaled += 0.5
-    scaled.clip(0, LEVELS - 1, out=scaled)
-    scaled[np.isnan(scaled)] = BLANK
-    return scaled.astype(np.uint8)
-
-
-def cell_levels(picture: Picture) -> Bytes:
-    levels = levels_of(picture, picture.values)
-    levels[picture.tiles == Tile.WALL] = WALL
-    return levels
+def levels_of(shares: Floats) -> Bytes:
+    """The level of each share of the colour bar. For speed, it overwrites ``shares``."""
+    shares *= LEVELS - 1
+    shares += 0.5
+    shares.clip(0, LEVELS - 1, out=shares)
+    shares[np.isnan(shares)] = BLANK
+    return shares.astype(np.uint8)

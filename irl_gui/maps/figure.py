@@ -4,11 +4,9 @@ import math
 import os
 from collections.abc import Sequence
 
-import numpy as np
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
-    QGuiApplication,
     QImage,
     QPageSize,
     QPaintDevice,
@@ -16,18 +14,17 @@ from PySide6.QtGui import (
     QPdfWriter,
 )
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
 
 from irl_engine.analysis.leeway import idle_cells_of
 from irl_engine.experiments.outcome import Outcome
 from irl_engine.formats.files import PathLike, checked_extension, write_atomically
-from irl_engine.support.arrays import Bytes
 from irl_engine.support.errors import InputError
-from irl_gui.maps import colours
+from irl_gui.maps.drawing import Drawing
 from irl_gui.maps.frame import Frame, padding
 from irl_gui.maps.layers import LAYERS, PAINTABLE, Scene
-from irl_gui.maps.marks import draw_marks, shown_levels
+from irl_gui.maps.lettering import label, set_type
 from irl_gui.maps.picture import Picture
-from irl_gui.maps.surround import draw_surround, label, set_type
 from irl_gui.model.view_state import DEFAULT_LAYERS
 from irl_gui.theme import LIGHT, Theme
 
@@ -42,9 +39,11 @@ def save_figure(outcome: Outcome, path: PathLike, maps: Sequence[str] | None = N
     maps = maps or DEFAULT_LAYERS
     if set(maps) - LAYERS.keys():
         raise InputError(f"maps must be one or more of {', '.join(LAYERS)}")
-    if QGuiApplication.instance() is None:
+    if QApplication.instance() is None:
         platform = "minimal:enable_fonts" if os.name == "nt" else "offscreen"
-        QGuiApplication(["irl-workbench", "-platform", platform])
+        QApplication(["irl-workbench", "-platform", platform])
+    if not isinstance(QApplication.instance(), QApplication):
+        raise InputError("a program that starts Qt itself needs a QApplication to draw figures")
     idle = idle_cells_of(outcome) if PAINTABLE in maps and outcome.has_truth else None
     scene = Scene(outcome.experiment, outcome, outcome, idle=idle)
     Figure([LAYERS[name].picture(scene) for name in maps]).save(path)
@@ -55,7 +54,7 @@ class Figure:
 
     def __init__(self, pictures: Sequence[Picture]) -> None:
         for picture in pictures:
-            if np.isnan(picture.values).all():
+            if picture.empty:
                 raise InputError(f"the {picture.title} map is empty. {picture.message}")
         self._pictures = pictures
         self._columns = 2 if len(pictures) == 4 else min(len(pictures), 3)
@@ -112,6 +111,7 @@ class Figure:
         self._draw(pdf)
 
     def _draw(self, device: QPaintDevice, density: float | None = None) -> None:
+        drawing = Drawing()
         with QPainter(device) as painter:
             painter.scale(density or 1, density or 1)
             painter.fillRect(0, 0, self._size.width(), self._size.height(), Qt.GlobalColor.white)
@@ -120,8 +120,7 @@ class Figure:
                 line, column = divmod(number, self._columns)
                 bounds = QRectF(column * width, line * height + _TITLE, width, height - _TITLE)
                 frame = Frame.fit(bounds, picture, density=density)
-                draw_map(painter, picture, frame, LIGHT)
-                draw_surround(painter, picture, frame, LIGHT)
+                drawing.draw(painter, picture, frame, LIGHT)
                 set_type(painter, 13, bold=True)
                 painter.setPen(QColor(LIGHT.text))
                 left = bounds.left() + padding(picture)[0]
@@ -136,30 +135,7 @@ def thumbnail(picture: Picture, size: QSize, theme: Theme, density: float) -> QI
     left, top, right, bottom = padding(picture)
     bounds = QRectF(0, 0, size.width(), size.height()).adjusted(-left, -top, right, bottom)
     with QPainter(image) as painter:
-        draw_map(painter, picture, Frame.fit(bounds, picture, density=density), theme)
+        Drawing(bare=True).draw(
+            painter, picture, Frame.fit(bounds, picture, density=density), theme
+        )
     return image
-
-
-def draw_map(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:
-    levels = shown_levels(picture, colours.cell_levels(picture), frame)
-    _draw_cells(painter, levels, frame, colours.qt_colours(theme, picture.diverging))
-    draw_marks(painter, picture, levels, frame, theme)
-
-
-def _draw_cells(painter: QPainter, levels: Bytes, frame: Frame, table: list[QColor]) -> None:
-    """As rectangles, since viewers blur an embedded image. A run of one colour is one of them."""
-    rows, columns = levels.shape
-    starts = np.ones(levels.shape, dtype=bool)
-    starts[:, 1:] = levels[:, 1:] != levels[:, :-1]
-    places = np.flatnonzero(starts)
-    runs = zip(
-        places.tolist(),
-        np.diff(places, append=levels.size).tolist(),
-        levels[starts].tolist(),
-        strict=True,
-    )
-    for place, length, level in runs:
-        row, column = divmod(place, columns)
-        # Each reaches under the ones drawn after it, so that no viewer shows seams.
-        corner = frame.point(min(row + 1.5, rows), min(column + length + 0.5, columns))
-        painter.fillRect(QRectF(frame.point(row, column), corner), table[level])

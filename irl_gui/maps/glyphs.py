@@ -29,6 +29,11 @@ class Glyph(NamedTuple):
     """For ``arrows`` and ``pointers``."""
 
 
+def on_pixels(painter: QPainter) -> bool:
+    """False while a vector file is being drawn."""
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster
+
+
 def stamp(
     painter: QPainter,
     glyph: Glyph,
@@ -37,7 +42,7 @@ def stamp(
     centres: Iterable[tuple[float, float]],
 ) -> None:
     """Draw a glyph many times: as a cached sprite on pixels, and as a path in vector files."""
-    if painter.paintEngine().type() == QPaintEngine.Type.Raster:
+    if on_pixels(painter):
         density = painter.deviceTransform().m11()
         sprite = _sprite(glyph, colour, max(round(size * density), 1), density)
         for x, y in centres:

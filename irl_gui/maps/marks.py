@@ -14,8 +14,9 @@ from irl_engine.worlds.base import Tile
 from irl_gui.maps import colours
 from irl_gui.maps.frame import Frame
 from irl_gui.maps.glyphs import GLYPH_CELL, Glyph, stamp
+from irl_gui.maps.key import badge_colour
+from irl_gui.maps.lettering import set_type
 from irl_gui.maps.picture import Badge, Picture
-from irl_gui.maps.surround import badge_colour, set_type
 from irl_gui.text import cell_number
 from irl_gui.theme import Theme
 
@@ -28,8 +29,9 @@ _MOST_SPOTS = 200
 _CENTRED = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextDontClip)
 
 
-def shown_levels(picture: Picture, levels: Bytes, frame: Frame) -> Bytes:
+def shown_levels(picture: Picture, frame: Frame) -> Bytes:
     """Where cells are too small for a badge of departure, the whole cell takes its colour."""
+    levels = picture.levels
     if frame.cell >= GLYPH_CELL or Badge.DEPARTS not in picture.badges:
         return levels
     return np.where(picture.badges[Badge.DEPARTS], np.uint8(colours.ALERT), levels)
@@ -168,7 +170,7 @@ class _Marks:
             shape = QPolygonF(
                 corners if down or right else QRectF(-half / 3, -half / 3, half / 1.5, half / 1.5)
             )
-            levels = colours.levels_of(self.picture, values).tolist()
+            levels = colours.levels_of(self.picture.shares(values)).tolist()
             for (x, y), value, level in zip(
                 self.centres(cells), values.tolist(), levels, strict=True
             ):

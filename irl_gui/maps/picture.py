@@ -9,7 +9,8 @@ import numpy as np
 
 from irl_engine.support.arrays import Bools, Bytes, Floats, Ints, usual_value
 from irl_engine.worlds.actions import Action
-from irl_engine.worlds.base import Axis
+from irl_engine.worlds.base import Axis, Tile
+from irl_gui.maps import colours
 
 _LOG_RANGE = 1e-12
 
@@ -75,6 +76,17 @@ class Picture:
         values = self.values[~np.isnan(self.values)]
         usual = usual_value(values)
         return usual if 2 * np.count_nonzero(values == usual) > len(values) else 0.0
+
+    @cached_property
+    def empty(self) -> bool:
+        return bool(np.isnan(self.values).all())
+
+    @cached_property
+    def levels(self) -> Bytes:
+        """rows × columns: each cell's place in the colour table."""
+        levels = colours.levels_of(self.shares(self.values))
+        levels[self.tiles == Tile.WALL] = colours.WALL
+        return levels
 
     def shares(self, values: Floats) -> Floats:
         """How far up the colour bar each value lies. It is a new array."""

@@ -7,18 +7,15 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPicture, QPixmap
 
-from irl_engine.support.arrays import Bytes
-from irl_gui.maps import colours
+from irl_gui.maps.drawing import Drawing
 from irl_gui.maps.frame import Frame
-from irl_gui.maps.marks import draw_marks, shown_levels
 from irl_gui.maps.picture import Picture
-from irl_gui.maps.surround import draw_surround
 from irl_gui.model.view_state import Camera
 from irl_gui.theme import LIGHT, Theme
 
 
 class MapView(pg.GraphicsView):
-    """pyqtgraph draws the cells. They and their marks are kept as a pixmap, for hovering."""
+    """The drawing is kept as a pixmap, so that hovering repaints only the overlay."""
 
     def __init__(self) -> None:
         self.picture: Picture | None = None
@@ -27,21 +24,16 @@ class MapView(pg.GraphicsView):
         self.overlay: Callable[[QPainter, Frame], None] | None = None
         """Draws what changes with every mouse move."""
         self._theme, self._scale, self._camera = LIGHT, 1.0, Camera()
-        self._levels: Bytes | None = None
-        self._shown_levels: Bytes | None = None
         self._drawn: QPixmap | None = None
         self._overlay_marks = QPicture()
         self._veiled = False
-        self._image = pg.ImageItem(axisOrder="row-major")
-        self._box = pg.ViewBox(enableMouse=False, enableMenu=False, invertY=True)
-        self._box.addItem(self._image, ignoreBounds=True)
-        self.addItem(self._box)
+        self._drawing = Drawing(self.scene())
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(120, 60)
 
     def show_picture(self, picture: Picture) -> None:
-        self.picture, self._levels = picture, colours.cell_levels(picture)
+        self.picture = picture
         self._lay_out()
 
     def look(self, camera: Camera) -> None:
@@ -49,7 +41,7 @@ class MapView(pg.GraphicsView):
         self._lay_out()
 
     def restyle(self, theme: Theme, scale: float) -> None:
-        self._theme, self._scale, self._shown_levels = theme, scale, None
+        self._theme, self._scale = theme, scale
         self._lay_out()
 
     def veil(self, on: bool) -> None:
@@ -81,41 +73,23 @@ class MapView(pg.GraphicsView):
                 painter.drawPicture(0, 0, self._overlay_marks)
 
     def _lay_out(self) -> None:
-        if self.picture is None or self._levels is None:
+        if self.picture is None:
             return
         bounds, density = QRectF(self.rect()), self.devicePixelRatioF()
         frame = Frame.fit(bounds, self.picture, self._camera, self._scale, density)
-        levels = shown_levels(self.picture, self._levels, frame)
-        if levels is not self._shown_levels:
-            self._shown_levels = levels
-            table = colours.colour_table(self._theme, self.picture.diverging)
-            self._image.setImage(levels, levels=None, autoLevels=False, lut=table)
-        if frame != self.frame and not frame.window.isEmpty():
-            self._place_image(frame)
         self.frame, self._drawn = frame, None
         self.refresh_overlay()
         self.viewport().update()
-
-    def _place_image(self, frame: Frame) -> None:
-        window = frame.window
-        self._box.setGeometry(window)
-        # A ViewBox maps its range to its size plus the half pixel of its border.
-        room = self._box.boundingRect()
-        offset = (window.topLeft() - frame.grid.topLeft()) / frame.cell
-        self._box.setRange(QRectF(offset, room.size() / frame.cell), padding=0)
 
     def _draw(self) -> QPixmap:
         density, picture, frame = self.devicePixelRatioF(), self.picture, self.frame
         drawn = QPixmap(self.size() * density)
         drawn.setDevicePixelRatio(density)
         drawn.fill(paper := QColor(self._theme.card))
-        if not (picture and frame) or self._shown_levels is None or frame.window.isEmpty():
+        if not (picture and frame):
             return drawn
         with QPainter(drawn) as painter:
-            self.scene().prepareForPaint()
-            self.scene().render(painter, frame.window, frame.window)
-            draw_marks(painter, picture, self._shown_levels, frame, self._theme)
-            draw_surround(painter, picture, frame, self._theme)
+            self._drawing.draw(painter, picture, frame, self._theme)
             if self._veiled:
                 paper.setAlphaF(0.6)
                 painter.fillRect(self.rect(), paper)

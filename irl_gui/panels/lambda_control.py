@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from irl_engine.methods.linear.automatic import AUTOMATIC_SHARE
 from irl_engine.methods.linear.method import Linear, LinearFit
-from irl_gui.maps.surround import label, set_type
+from irl_gui.maps.lettering import label, set_type
 from irl_gui.model.session import Session
 from irl_gui.text import number
 from irl_gui.widgets.basics import column, holding, row, text_label

@@ -1,0 +1,42 @@
+"""The coloured cells, as a pyqtgraph item."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from irl_engine.support.arrays import Bytes
+from irl_gui.maps.glyphs import on_pixels
+
+
+class Cells(pg.ImageItem):
+    """An image with a pixel for each cell. In SVG and PDF it is rectangles, which stay sharp."""
+
+    def __init__(self) -> None:
+        super().__init__(axisOrder="row-major")
+        self._given: Bytes | None = None
+
+    def show_levels(self, levels: Bytes, table: Bytes) -> None:
+        """``levels`` is rows × columns of indices into ``table``, which is 256×3."""
+        if levels is not self._given or table is not self.lut:
+            self._given = levels
+            self.setImage(levels, levels=None, autoLevels=False, lut=table)
+
+    def paint(self, painter: QPainter, *options: Any) -> None:
+        if on_pixels(painter):
+            super().paint(painter, *options)
+            return
+        levels, table = self.image, [QColor(*colour) for colour in self.lut.tolist()]
+        rows, columns = levels.shape
+        # A run of one colour along a row is one rectangle.
+        starts = np.ones(levels.shape, dtype=bool)
+        starts[:, 1:] = levels[:, 1:] != levels[:, :-1]
+        places = np.flatnonzero(starts)
+        runs = np.column_stack([places, np.diff(places, append=levels.size), levels[starts]])
+        for place, length, level in runs.tolist():
+            row, column = divmod(place, columns)
+            # Each reaches under the ones drawn after it, so that no viewer shows seams.
+            width, height = min(length + 0.5, columns - column), min(1.5, rows - row)
+            painter.fillRect(QRectF(column, row, width, height), table[level])

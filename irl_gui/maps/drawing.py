@@ -1,0 +1,71 @@
+"""Draws a picture. The window, thumbnails and every kind of figure use this one class."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from irl_gui.maps import colours
+from irl_gui.maps.axes import ColourBar, Ruler, name_axes
+from irl_gui.maps.cells import Cells
+from irl_gui.maps.frame import Frame
+from irl_gui.maps.key import draw_key
+from irl_gui.maps.marks import draw_marks, shown_levels
+from irl_gui.maps.picture import Picture
+from irl_gui.theme import Theme
+
+_REACH = 100
+"""How far beyond the cells the axes and the colour bar may draw, in pixels."""
+
+
+class Drawing:
+    """A pyqtgraph scene of cells, axes and colour bar, with the marks and the key painted over it.
+
+    The items redo their layout only when it changes, so keep one ``Drawing`` for each live map.
+    """
+
+    def __init__(self, scene: pg.GraphicsScene | None = None, bare: bool = False) -> None:
+        """``scene`` is that of a view, if there is one. A ``bare`` drawing has only the cells."""
+        self._scene = scene or pg.GraphicsScene()
+        self._frame: Frame | None = None
+        self._cells = Cells()
+        self._box = pg.ViewBox(enableMouse=False, enableMenu=False, invertY=True)
+        self._box.addItem(self._cells, ignoreBounds=True)
+        self._edges = () if bare else (Ruler("bottom"), Ruler("left"), ColourBar())
+        for item in (self._box, *self._edges):
+            self._scene.addItem(item)
+
+    def draw(self, painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:
+        """Paint ``picture`` where ``frame`` says, on any device."""
+        if frame.window.isEmpty():
+            return
+        levels = shown_levels(picture, frame)
+        self._cells.show_levels(levels, colours.colour_table(theme, picture.diverging))
+        if frame != self._frame:
+            self._look_through(frame)
+        if self._edges:
+            across, up, bar = self._edges
+            for ruler, cells in zip((across, up), self._box.viewRange(), strict=True):
+                ruler.place(picture, frame, theme, cells)
+            bar.place(picture, frame, theme)
+            bar.draw_strip(painter)
+        reach = _REACH * frame.scale
+        area = frame.window.adjusted(-reach, -reach, reach, reach)
+        self._scene.prepareForPaint()
+        self._scene.render(painter, area, area)
+        draw_marks(painter, picture, levels, frame, theme)
+        if self._edges:
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(QPen(QColor(theme.border), 1))
+            painter.drawRect(frame.window)
+            painter.setPen(QColor(theme.muted))
+            if picture.axes:
+                name_axes(painter, picture.axes[0].name, picture.axes[1].name, frame)
+            draw_key(painter, picture, frame, theme)
+
+    def _look_through(self, frame: Frame) -> None:
+        self._frame, window = frame, frame.window
+        self._box.setGeometry(window)
+        # A ViewBox maps its range to its size plus the half pixel of its border.
+        room = self._box.boundingRect()
+        offset = (window.topLeft() - frame.grid.topLeft()) / frame.cell
+        self._box.setRange(QRectF(offset, room.size() / frame.cell), padding=0)
