@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from irl_gui.maps.card import MapCard
 from irl_gui.maps.figure import Figure
-from irl_gui.maps.layers import LAYERS, PAINTABLE, Scene
+from irl_gui.maps.layers import LAYERS, PAINTABLE, Scene, shows_destinations
 from irl_gui.maps.navigation import Navigator
 from irl_gui.model.session import Session
 from irl_gui.model.view_state import DEFAULT_LAYERS
@@ -109,7 +109,10 @@ class Board(QWidget):
             session.insights.pinned,
             session.insights.idle,
             session.playback.sweep if session.results.final else None,
+            session.insights.destinations,
         )
+        layers = [card.layer for card in self.shown]
+        session.insights.want_destinations(shows_destinations(layers, scene.forward))
         for card in self.shown:
             card.show_scene(scene)
         self._redraw_overlays()

@@ -14,6 +14,8 @@ LEVELS = 253
 BLANK, WALL, ALERT = LEVELS, LEVELS + 1, LEVELS + 2
 INKS = ("#141922", "#ffffff")
 """For marks on light and on dark cells."""
+FLAG = "#ff8a1f"
+"""For destinations. Viridis has no colour near it."""
 
 
 @cache

@@ -16,13 +16,15 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
+from irl_engine.analysis.destinations import destinations
 from irl_engine.analysis.leeway import idle_cells_of
 from irl_engine.experiments.outcome import Outcome
 from irl_engine.formats.files import PathLike, checked_extension, write_atomically
 from irl_engine.support.errors import InputError
 from irl_gui.maps.drawing import Drawing
 from irl_gui.maps.frame import Frame, padding
-from irl_gui.maps.layers import LAYERS, PAINTABLE, Scene
+from irl_gui.maps.key import key_lines
+from irl_gui.maps.layers import LAYERS, PAINTABLE, Scene, shows_destinations
 from irl_gui.maps.lettering import label, set_type
 from irl_gui.maps.picture import Picture
 from irl_gui.model.view_state import DEFAULT_LAYERS
@@ -32,6 +34,8 @@ _UNITS_PER_INCH = 96
 _PNG_DENSITY = 3.125
 """300 dots per inch."""
 _TITLE = 24
+_NARROWEST = 210
+"""Of a panel's cells, so that the longest title and line of the key fit."""
 
 
 def save_figure(outcome: Outcome, path: PathLike, maps: Sequence[str] | None = None) -> None:
@@ -45,7 +49,8 @@ def save_figure(outcome: Outcome, path: PathLike, maps: Sequence[str] | None = N
     if not isinstance(QApplication.instance(), QApplication):
         raise InputError("a program that starts Qt itself needs a QApplication to draw figures")
     idle = idle_cells_of(outcome) if PAINTABLE in maps and outcome.has_truth else None
-    scene = Scene(outcome.experiment, outcome, outcome, idle=idle)
+    ends = destinations(outcome) if shows_destinations(maps, outcome) else None
+    scene = Scene(outcome.experiment, outcome, outcome, idle=idle, destinations=ends)
     Figure([LAYERS[name].picture(scene) for name in maps]).save(path)
 
 
@@ -59,11 +64,12 @@ class Figure:
         self._pictures = pictures
         self._columns = 2 if len(pictures) == 4 else min(len(pictures), 3)
         rows, columns = pictures[0].tiles.shape
-        left, top, right, bottom = padding(pictures[0])
+        left, _, right, _ = padding(pictures[0])
         cell = min((420 if len(pictures) == 1 else 310) / max(rows, columns), 60)
-        self._panel = QSizeF(
-            max(columns * cell, 130) + left + right, max(rows * cell, 56) + top + bottom + _TITLE
-        )
+        width = max(columns * cell, _NARROWEST) + left + right
+        self._key_lines = max(key_lines(picture, width) for picture in pictures)
+        _, top, _, bottom = padding(pictures[0], self._key_lines)
+        self._panel = QSizeF(width, max(rows * cell, 56) + top + bottom + _TITLE)
         lines = math.ceil(len(pictures) / self._columns)
         self._size = QSizeF(
             self._panel.width() * self._columns, self._panel.height() * lines
@@ -119,7 +125,7 @@ class Figure:
             for number, picture in enumerate(self._pictures):
                 line, column = divmod(number, self._columns)
                 bounds = QRectF(column * width, line * height + _TITLE, width, height - _TITLE)
-                frame = Frame.fit(bounds, picture, density=density)
+                frame = Frame.fit(bounds, picture, density=density, key_lines=self._key_lines)
                 drawing.draw(painter, picture, frame, LIGHT)
                 set_type(painter, 13, bold=True)
                 painter.setPen(QColor(LIGHT.text))

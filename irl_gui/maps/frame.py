@@ -10,6 +10,8 @@ from irl_engine.worlds.base import Cell
 from irl_gui.maps.picture import Picture
 from irl_gui.model.view_state import Camera
 
+KEY_LINE = 16
+"""The height of one line of the key, in pixels."""
 _LARGEST_FITTED_CELL = 150
 _WHOLE = Camera()
 
@@ -23,6 +25,8 @@ class Frame:
     cell: float
     scale: float
     """Of type and of margins."""
+    key: QRectF
+    """The room for the key."""
 
     @classmethod
     def fit(
@@ -32,9 +36,10 @@ class Frame:
         camera: Camera = _WHOLE,
         scale: float = 1,
         density: float | None = None,
+        key_lines: int = 1,
     ) -> "Frame":
         """``density`` is device pixels per unit, where cells are to fall on whole pixels."""
-        left, top, right, bottom = (side * scale for side in padding(picture))
+        left, top, right, bottom = (side * scale for side in padding(picture, key_lines))
         area = bounds.adjusted(left, top, -right, -bottom)
         rows, columns = picture.tiles.shape
         fitted = min(area.width() / columns, area.height() / rows, _LARGEST_FITTED_CELL * scale)
@@ -46,7 +51,11 @@ class Frame:
         if density:
             x, y = round(x * density) / density, round(y * density) / density
         grid = QRectF(x, y, cell * columns, cell * rows)
-        return cls(grid, grid.intersected(area.adjusted(-1, -1, 1, 1)), cell, scale)
+        window, height = grid.intersected(area.adjusted(-1, -1, 1, 1)), key_lines * KEY_LINE * scale
+        key = QRectF(
+            bounds.left(), window.bottom() + bottom - height - scale, bounds.width(), height
+        )
+        return cls(grid, window, cell, scale, key)
 
     @property
     def visible(self) -> Region:
@@ -66,9 +75,10 @@ class Frame:
         return QRectF(self.point(region.top, region.left), corner)
 
 
-def padding(picture: Picture) -> tuple[float, float, float, float]:
-    """Room for the axes, the colour bar and the legend: left, top, right and bottom."""
-    return (52, 6, 62, 52) if picture.axes else (8, 6, 62, 22)
+def padding(picture: Picture, key_lines: int = 1) -> tuple[float, float, float, float]:
+    """Room for the axes, the colour bar and the key: left, top, right and bottom."""
+    left, under = (52, 35) if picture.axes else (8, 5)
+    return left, 6, 62, under + key_lines * KEY_LINE
 
 
 def _origin(start: float, room: float, length: float, centre: float) -> float:

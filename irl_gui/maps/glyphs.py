@@ -131,10 +131,13 @@ def _path(glyph: Glyph) -> QPainterPath:
         Badge.CONTRADICTS.name: _polygon(
             (-0.48, -0.31), (-0.31, -0.48), (-0.14, -0.31), (-0.31, -0.14)
         ),
+        Badge.DESTINATION.name: _polygon(
+            (0.16, -0.14), (0.16, -0.5), (0.5, -0.39), (0.21, -0.28), (0.21, -0.14)
+        ),
         Badge.IDLE.name: _disc(0.14, 0.075, 0.3, -0.3),
         Badge.UNTRIED.name: _polygon((-0.45, 0.23), (-0.23, 0.23), (-0.23, 0.45), (-0.45, 0.45)),
     }[glyph.name]
 
 
-def glyph_centre(glyph: Glyph) -> QPointF:
-    return _path(glyph).boundingRect().center()
+def glyph_bounds(glyph: Glyph) -> QRectF:
+    return _path(glyph).boundingRect()

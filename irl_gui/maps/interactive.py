@@ -42,6 +42,10 @@ class InteractiveMap(MapView):
     def paintable(self) -> bool:
         return self.layer == PAINTABLE and self._editor.enabled
 
+    @property
+    def steady(self) -> bool:
+        return self._painting
+
     def cell_at(self, point: QPointF) -> Cell | None:
         if self.frame is None or not self.frame.window.contains(point):
             return None
@@ -94,6 +98,8 @@ class InteractiveMap(MapView):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._pan_from, self._painting = None, False
         self._editor.release()
+        if self._key_lines != self._wanted_key_lines():
+            self._lay_out()
         self._show_pointer()
 
     def leaveEvent(self, event: QEvent) -> None:

@@ -1,33 +1,103 @@
-"""The key under a map."""
+"""The key under a map: what its marks mean, flowed over as many lines as it needs."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTransform
 
-from irl_gui.maps.frame import Frame
-from irl_gui.maps.glyphs import GLYPH_CELL, Glyph, glyph_centre, stamp
-from irl_gui.maps.lettering import SMALL_TYPE, label, set_type
+from irl_gui.maps import colours
+from irl_gui.maps.frame import KEY_LINE, Frame
+from irl_gui.maps.glyphs import GLYPH_CELL, Glyph, glyph_bounds, stamp
+from irl_gui.maps.lettering import SMALL_TYPE, font, label
 from irl_gui.maps.picture import Badge, Picture
 from irl_gui.theme import Theme
+
+_SYMBOL, _GAP, _MARGIN = 18, 12, 8
+"""In pixels: a symbol with the space after it, the space between entries, and that at the ends."""
+
+
+class _Entry(NamedTuple):
+    text: str
+    symbol: Callable[[QPainter, QRectF, Theme], None] | None = None
+    """Draws itself in a square."""
+    smallest_cell: float = 0
+    """Below this size the mark is not drawn, and so is not explained."""
 
 
 def badge_colour(badge: Badge, theme: Theme) -> str | None:
     """None for a badge that is drawn in the cell's own ink."""
+    if badge is Badge.DESTINATION:
+        return colours.FLAG
     return theme.alert if badge in (Badge.DEPARTS, Badge.CONTRADICTS) else None
 
 
+def key_lines(picture: Picture, width: float) -> int:
+    """How many lines the key needs under a map that is, with its margins, ``width`` pixels wide."""
+    return max(len(_flow(list(_entries(picture)), width - 2 * _MARGIN)), 1)
+
+
 def draw_key(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:
-    scale, size = frame.scale, 26 * frame.scale
-    y = frame.window.bottom() + (42 if picture.axes else 12) * scale
-    set_type(painter, SMALL_TYPE * scale)
+    """Fill ``frame.key``. If the entries need more lines than that has, say how many are left."""
+    scale, room = frame.scale, frame.key.width() / frame.scale - 2 * _MARGIN
+    entries = [each for each in _entries(picture) if frame.cell >= each.smallest_cell]
+    lines, kept = _flow(entries, room), len(entries)
+    while kept and len(lines) > round(frame.key.height() / scale / KEY_LINE):
+        kept -= 1
+        lines = _flow([*entries[:kept], _Entry(f"and {len(entries) - kept} more")], room)
+    widest = max((sum(_width(each) + _GAP for each in line) - _GAP for line in lines), default=0)
+    left = min(frame.window.left(), frame.key.right() - (widest + _MARGIN) * scale)
+    painter.save()
+    painter.setTransform(QTransform(scale, 0, 0, scale, left, frame.key.top()), combine=True)
+    painter.setFont(font(SMALL_TYPE))
+    for number, line in enumerate(lines):
+        x, y = 0.0, (number + 0.5) * KEY_LINE
+        for entry in line:
+            if entry.symbol:
+                entry.symbol(painter, QRectF(x, y - 7, 14, 14), theme)
+            painter.setPen(QColor(theme.muted))
+            indent = _SYMBOL if entry.symbol else 0
+            label(painter, x + indent, y, entry.text, Qt.AlignmentFlag.AlignLeft)
+            x += _width(entry) + _GAP
+    painter.restore()
+
+
+def _entries(picture: Picture) -> Iterator[_Entry]:
     for badge, cells in picture.badges.items():
-        drawn = frame.cell >= GLYPH_CELL or badge is Badge.DEPARTS
-        if drawn and (count := np.count_nonzero(cells)):
-            text = f"{picture.legends.get(badge, badge.value)} ({count:,})"
-            glyph = Glyph(badge.name)
-            width = painter.fontMetrics().horizontalAdvance(text) + 14 * scale
-            x = min(frame.window.left(), frame.window.center().x() + 27 * scale - width / 2)
-            centre = QPointF(x + 5 * scale, y) - glyph_centre(glyph) * size
-            colour = badge_colour(badge, theme) or theme.muted
-            stamp(painter, glyph, colour, size, [(centre.x(), centre.y())])
-            label(painter, x + 14 * scale, y, text, Qt.AlignmentFlag.AlignLeft)
+        if count := np.count_nonzero(cells):
+            text = picture.legends.get(badge, f"{badge.value} ({count:,})")
+            yield _Entry(text, partial(_badge, badge), 0 if badge.always_shown else GLYPH_CELL)
+
+
+def _badge(badge: Badge, painter: QPainter, square: QRectF, theme: Theme) -> None:
+    bounds = glyph_bounds(glyph := Glyph(badge.name))
+    size = 10 / max(bounds.width(), bounds.height())
+    centre: QPointF = square.center() - bounds.center() * size
+    colour = badge_colour(badge, theme) or theme.muted
+    stamp(painter, glyph, colour, size, [(centre.x(), centre.y())])
+
+
+def _flow(entries: list[_Entry], room: float) -> list[list[_Entry]]:
+    lines: list[list[_Entry]] = []
+    used = 0.0
+    for entry in entries:
+        if _width(entry) > room:
+            metrics, mode = QFontMetricsF(font(SMALL_TYPE)), Qt.TextElideMode.ElideRight
+            entry = entry._replace(text=metrics.elidedText(entry.text, mode, room - _SYMBOL))
+        if not lines or used + _width(entry) > room:
+            lines.append([])
+            used = 0
+        lines[-1].append(entry)
+        used += _width(entry) + _GAP
+    return lines
+
+
+def _width(entry: _Entry) -> float:
+    return _advance(entry.text) + (_SYMBOL if entry.symbol else 0)
+
+
+@lru_cache(maxsize=512)
+def _advance(text: str) -> float:
+    return QFontMetricsF(font(SMALL_TYPE)).horizontalAdvance(text)

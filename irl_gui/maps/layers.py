@@ -1,12 +1,13 @@
 """The things that a map can show. Each turns a scene into a picture."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from irl_engine.analysis.derived import expert_margins, reward_difference
+from irl_engine.analysis.destinations import Destinations
 from irl_engine.analysis.playback import Sweep
 from irl_engine.core.planning import Plan
 from irl_engine.experiments.experiment import Experiment
@@ -19,6 +20,10 @@ from irl_engine.worlds.base import World
 from irl_gui.maps.picture import Badge, Picture
 
 _NO_TRUTH = "There is no true reward to compare with. Paint one if you know it."
+_FAINT_ARRIVALS = 0.25
+"""Of the most visits. Below it, viridis is hard to tell from its darkest colour."""
+_FLAGGED_SHARES = 0.01, 0.2
+"""Of episodes, for a terminal and for another cell. Slips spread an agent around the latter."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +34,7 @@ class Scene:
     pinned: Outcome | None = None
     idle: Bools | None = None
     sweep: Sweep | None = None
+    destinations: Destinations | None = None
 
 
 @dataclass(frozen=True)
@@ -131,9 +137,9 @@ def _values(
     return state_picture(world, sweep.values[side], diverging=False, span=span, arrows=arrows)
 
 
-def _true_value(forward: Forward, sweep: Sweep | None) -> Picture:
+def _true_value(forward: Forward, sweep: Sweep | None, ends: Destinations | None) -> Picture:
     if not forward.has_truth:
-        return replace(_expert_visits(forward), title="Expert's visits")
+        return replace(_expert_visits(forward, ends), title=LAYERS["expert-visits"].title)
     # Painted arrows and demonstrations are drawn on the true reward map instead.
     expert, best = forward.experiment.observation.expert, forward.plan.optimal_actions
     actions = forward.evidence.choices if expert.follows_reward else best
@@ -151,7 +157,8 @@ def _recovered_value(outcome: Outcome, sweep: Sweep | None) -> Picture:
     if sweep or outcome.fit.degenerate:
         return picture
     fallible = outcome.has_truth and not outcome.experiment.observation.expert.infallible
-    legends = {Badge.DEPARTS: "departs from the true policy"} if fallible else {}
+    legend = f"departs from the true policy ({np.count_nonzero(outcome.departures):,})"
+    legends = {Badge.DEPARTS: legend} if fallible else {}
     badges = _badges(outcome, Badge.DEPARTS, outcome.departures)
     return replace(picture, badges=badges, legends=legends)
 
@@ -166,17 +173,33 @@ def _margins(forward: Forward, plan: Plan) -> Picture:
     return state_picture(forward.experiment.world, expert_margins(forward, plan), arrows=arrows)
 
 
-def _visits(forward: Forward, visits: Floats, actions: Bools) -> Picture:
-    world, arrows = forward.experiment.world, _arrows(forward, actions)
-    return state_picture(world, visits, diverging=False, span=(0, visits.max()), arrows=arrows)
+def _visits(forward: Forward, visits: Floats, actions: Bools, endings: Floats | None) -> Picture:
+    world, arrows, peak = forward.experiment.world, _arrows(forward, actions), visits.max()
+    # A terminal is visited once and late, so beside any loitering it would have no colour.
+    arrivals = visits[forward.mdp.terminal].max(initial=0)
+    faint = bool(0 < arrivals < _FAINT_ARRIVALS * peak)
+    span = (arrivals / 100 if faint else 0, peak)
+    picture = state_picture(
+        world, visits, diverging=False, logarithmic=faint, span=span, arrows=arrows
+    )
+    if endings is None:
+        return picture
+    flagged = endings >= np.where(forward.mdp.terminal, *_FLAGGED_SHARES)
+    largest = [state for state in np.argsort(-endings)[:2] if flagged[state]]
+    named = [f"{endings[s]:.0%} at {tuple(world.cells[s].tolist())}" for s in largest]
+    legend = "episodes end: " + ", ".join(named) + ", …" * int(flagged.sum() > 2)
+    badges = _badges(forward, Badge.DESTINATION, flagged)
+    return replace(picture, badges=badges, legends={Badge.DESTINATION: legend})
 
 
-def _expert_visits(forward: Forward) -> Picture:
-    return _visits(forward, forward.expert_visits, forward.evidence.choices)
+def _expert_visits(forward: Forward, ends: Destinations | None) -> Picture:
+    endings = ends.expert if ends else None
+    return _visits(forward, forward.expert_visits, forward.evidence.choices, endings)
 
 
-def _recovered_visits(outcome: Outcome) -> Picture:
-    return _visits(outcome, outcome.recovered_visits, outcome.recovered_plan.optimal_actions)
+def _recovered_visits(outcome: Outcome, ends: Destinations | None) -> Picture:
+    best, endings = outcome.recovered_plan.optimal_actions, ends.recovered if ends else None
+    return _visits(outcome, outcome.recovered_visits, best, endings)
 
 
 def _difference(outcome: Outcome) -> Picture:
@@ -202,7 +225,7 @@ def _with_truth(draw: Callable[[Any], Picture]) -> Callable[[Any], Picture]:
 LAYERS = {
     "true-reward": Layer("True reward", _true_reward, ("experiment", "idle")),
     "recovered-reward": Layer("Recovered reward", _recovered_reward, ("outcome",)),
-    "true-value": Layer("True value", _true_value, ("forward", "sweep"), 0),
+    "true-value": Layer("True value", _true_value, ("forward", "sweep", "destinations"), 0),
     "recovered-value": Layer("Recovered value", _recovered_value, ("outcome", "sweep"), 1),
     "true-q": Layer("True Q-values", _with_truth(lambda f: _q_values(f, f.plan)), ("forward",)),
     "recovered-q": Layer(
@@ -212,8 +235,12 @@ LAYERS = {
     "recovered-margin": Layer(
         "Recovered margins", lambda o: _margins(o, o.recovered_plan), ("outcome",)
     ),
-    "expert-visits": Layer("Expert's visits", _expert_visits, ("forward",), 0),
-    "recovered-visits": Layer("Recovered visits", _recovered_visits, ("outcome",), 1),
+    "expert-visits": Layer(
+        "Expert's discounted visits", _expert_visits, ("forward", "destinations"), 0
+    ),
+    "recovered-visits": Layer(
+        "Recovered discounted visits", _recovered_visits, ("outcome", "destinations"), 1
+    ),
     "difference": Layer("Recovered − true", _with_truth(_difference), ("outcome",)),
     "uncertainty": Layer("Uncertainty", _uncertainty, ("outcome",)),
     "pinned": Layer(
@@ -221,3 +248,9 @@ LAYERS = {
     ),
 }
 PAINTABLE = "true-reward"
+
+
+def shows_destinations(layers: Iterable[str], forward: Forward | None) -> bool:
+    """Whether any of these layers is a map of visits. Only then are destinations worth a solve."""
+    stands_in = {"true-value"} if forward and not forward.has_truth else set()
+    return bool({"expert-visits", "recovered-visits", *stands_in}.intersection(layers))

@@ -13,7 +13,7 @@ from irl_engine.support.arrays import Bools, Bytes
 from irl_engine.worlds.base import Tile
 from irl_gui.maps import colours
 from irl_gui.maps.frame import Frame
-from irl_gui.maps.glyphs import GLYPH_CELL, Glyph, stamp
+from irl_gui.maps.glyphs import GLYPH_CELL, Glyph, glyph_bounds, stamp
 from irl_gui.maps.key import badge_colour
 from irl_gui.maps.lettering import set_type
 from irl_gui.maps.picture import Badge, Picture
@@ -25,6 +25,7 @@ _WEDGE_CELL = 14
 _NUMBER_CELL = 27
 _POINTER_ROOM = 5
 _ROOMY_CELL = 36
+_FLAG_CELL = 40
 _MOST_SPOTS = 200
 _CENTRED = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextDontClip)
 
@@ -71,15 +72,18 @@ class _Marks:
             self.spots()
             if picture.axes:
                 self.arrows(every=math.ceil(17 * self.frame.scale / cell))
+            self.flags()
             return
         self.stamp(Glyph("wall"), self.tiles == Tile.WALL, "#8a92a0")
         self.stamp(Glyph("terminal"), self.tiles == Tile.TERMINAL)
         self.stamp(Glyph("start"), self.tiles == Tile.START)
         self.arrows(every=math.ceil(14 / cell) if picture.axes else 1)
         for badge, cells in picture.badges.items():
-            self.stamp(Glyph(badge.name), self.seen(cells), badge_colour(badge, self.theme))
+            if badge is not Badge.DESTINATION:
+                self.stamp(Glyph(badge.name), self.seen(cells), badge_colour(badge, self.theme))
         if self.numbered:
             self.numbers()
+        self.flags()
 
     def seen(self, grid: NDArray[Any]) -> NDArray[Any]:
         return grid[self.region.slices]
@@ -199,6 +203,19 @@ class _Marks:
             self.painter.drawLines(
                 [QLineF(*each) for each in ends[near & (widths == width)].tolist()]
             )
+
+    def flags(self) -> None:
+        """They stand on their cells, and are never too small to find."""
+        if (cells := self.picture.badges.get(Badge.DESTINATION)) is None:
+            return
+        cell, glyph = self.frame.cell, Glyph(Badge.DESTINATION.name)
+        size = max(cell, _FLAG_CELL * self.frame.scale)
+        # The pole's foot stays in the cell's upper right quarter, clear of a number.
+        foot = glyph_bounds(glyph).bottomLeft() * (cell - size)
+        feet = [(x + foot.x(), y + foot.y()) for x, y in self.centres(self.seen(cells))]
+        self.painter.setClipping(False)
+        for colour, shift in ((colours.INKS[0], 1), (colours.FLAG, 0)):
+            stamp(self.painter, glyph, colour, size, [(x + shift, y + shift) for x, y in feet])
 
     def spots(self) -> None:
         """Cells are too small to see, so enlarge the few that matter."""

@@ -25,6 +25,12 @@ class Badge(Enum):
     CONTRADICTS = "the expert acts against this reward"
     IDLE = "makes no difference on its own"
     UNTRIED = "has untried actions"
+    DESTINATION = "episodes end here"
+
+    @property
+    def always_shown(self) -> bool:
+        """It is drawn in some form however small the cells are."""
+        return self in (Badge.DEPARTS, Badge.DESTINATION)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +67,8 @@ class Picture:
         if np.isnan(low):
             low = high = 0
         if self.logarithmic:
-            return float(max(values[values > 0].min(), high * _LOG_RANGE)), float(high)
+            least = low if self.span else values[values > 0].min()
+            return float(max(least, high * _LOG_RANGE)), float(high)
         size = float(max(-low, high))
         if self.diverging:
             return -(size or 1), size or 1

@@ -9,9 +9,13 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPicture, QPixmap
 
 from irl_gui.maps.drawing import Drawing
 from irl_gui.maps.frame import Frame
+from irl_gui.maps.key import key_lines
 from irl_gui.maps.picture import Picture
 from irl_gui.model.view_state import Camera
 from irl_gui.theme import LIGHT, Theme
+
+_KEY_LINES = 3
+"""The most that the key may take from a map on screen."""
 
 
 class MapView(pg.GraphicsView):
@@ -27,10 +31,16 @@ class MapView(pg.GraphicsView):
         self._drawn: QPixmap | None = None
         self._overlay_marks = QPicture()
         self._veiled = False
+        self._key_lines = 1
         self._drawing = Drawing(self.scene())
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(120, 60)
+
+    @property
+    def steady(self) -> bool:
+        """True while the cells must not move, even if the key needs another line."""
+        return False
 
     def show_picture(self, picture: Picture) -> None:
         self.picture = picture
@@ -72,11 +82,17 @@ class MapView(pg.GraphicsView):
                 painter.setClipRect(self.frame.window.adjusted(-2, -2, 2, 2))
                 painter.drawPicture(0, 0, self._overlay_marks)
 
+    def _wanted_key_lines(self) -> int:
+        wanted = key_lines(self.picture, self.width() / self._scale) if self.picture else 1
+        return min(wanted, _KEY_LINES)
+
     def _lay_out(self) -> None:
         if self.picture is None:
             return
         bounds, density = QRectF(self.rect()), self.devicePixelRatioF()
-        frame = Frame.fit(bounds, self.picture, self._camera, self._scale, density)
+        if not self.steady:
+            self._key_lines = self._wanted_key_lines()
+        frame = Frame.fit(bounds, self.picture, self._camera, self._scale, density, self._key_lines)
         self.frame, self._drawn = frame, None
         self.refresh_overlay()
         self.viewport().update()

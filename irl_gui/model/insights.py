@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from irl_engine.analysis.destinations import Destinations, destinations
 from irl_engine.analysis.leeway import idle_cells, reward_range
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Outcome
@@ -31,13 +32,15 @@ class Insights(QObject):
         """Per cell: its painted reward makes no difference to the expert."""
         self.range: tuple[float, float] | None = None
         """The rewards of the inspected cell that keep the expert optimal."""
+        self.destinations: Destinations | None = None
+        """Found only while a map wants them."""
         self.pinned_experiment: Experiment | None = None
         self.pinned: Outcome | None = None
         """The outcome of ``pinned_experiment``, once it is known."""
         self.episode: int | None = None
         """The demonstration that is singled out."""
         self._document, self._results, self._editor = document, results, editor
-        self._idle_asked = False
+        self._idle_asked = self._destinations_wanted = self._destinations_asked = False
         self._cell: Cell | None = None
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._ask)
@@ -65,6 +68,11 @@ class Insights(QObject):
             self.pinned_experiment = experiment
             self._pause.start()
 
+    def want_destinations(self, wanted: bool) -> None:
+        if wanted and not self._destinations_wanted:
+            self._pause.start()
+        self._destinations_wanted = wanted
+
     def single_out(self, episode: int | None) -> None:
         self.episode = episode
         self.changed.emit()
@@ -73,9 +81,9 @@ class Insights(QObject):
         self.pinned = self.pinned_experiment = None
 
     def _forget(self) -> None:
-        self._idle_asked = False
-        if self.idle is not None or self.range is not None:
-            self.idle = self.range = None
+        self._idle_asked = self._destinations_asked = False
+        if any(each is not None for each in (self.idle, self.range, self.destinations)):
+            self.idle = self.range = self.destinations = None
             self.changed.emit()
 
     def _follow_cell(self) -> None:
@@ -88,7 +96,12 @@ class Insights(QObject):
         if (waiting := self.pinned_experiment) and self.pinned is None:
             self._results.ask("pin", partial(_solved, waiting), self.pin, not is_light(waiting))
         outcome, experiment = self._results.final, self._document.experiment
-        if outcome is None or not outcome.has_truth or self._editor.stroking:
+        if outcome is None or self._editor.stroking:
+            return
+        if self._destinations_wanted and not self._destinations_asked:
+            self._destinations_asked = True
+            self._results.ask("ends", partial(destinations, outcome), self._take_destinations)
+        if not outcome.has_truth:
             return
         if cell := self._cell:
             self._results.ask("range", partial(reward_range, experiment, cell), self._take_range)
@@ -98,6 +111,10 @@ class Insights(QObject):
 
     def _take_range(self, span: tuple[float, float] | None) -> None:
         self.range = span
+        self.changed.emit()
+
+    def _take_destinations(self, found: Destinations) -> None:
+        self.destinations = found
         self.changed.emit()
 
     def _take_idle(self, cells: Bools | None) -> None:
