@@ -13,11 +13,16 @@ from irl_gui.maps.frame import Frame
 from irl_gui.maps.glyphs import on_pixels
 from irl_gui.maps.lettering import SMALL_TYPE, font, label
 from irl_gui.maps.picture import Picture
+from irl_gui.maps.scales import Scale
 from irl_gui.text import number
 from irl_gui.theme import Theme
 
 _DEPTH = 60
 """Room for the longest tick label, in pixels."""
+_LABEL_SPACING = 24
+_RULER_TYPE = 9
+_RULER_SPACING = 34
+"""The least distance between two row or column numbers, in pixels."""
 
 
 class _Edge(pg.AxisItem):
@@ -51,26 +56,43 @@ class _Edge(pg.AxisItem):
 
 
 class Ruler(_Edge):
-    """The left or bottom axis of a continuous world."""
+    """The left or bottom edge: a continuous world's axis, or else row or column numbers."""
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side)
+        self._counts_cells = True
 
     def place(self, picture: Picture, frame: Frame, theme: Theme, cells: list[float]) -> None:
         """Follow ``frame``. ``cells`` is the range of rows or columns in view."""
-        self.setVisible(picture.axes is not None)
-        if picture.axes is None:
-            return
         across, window, depth = self.orientation == "bottom", frame.window, _DEPTH * frame.scale
-        self.restyle(theme.muted, frame.scale, SMALL_TYPE, 3)
-        rows, columns = picture.tiles.shape
+        self._counts_cells = picture.axes is None
+        style = (_RULER_TYPE, 0) if self._counts_cells else (SMALL_TYPE, 3)
+        self.restyle(theme.muted, frame.scale, *style)
         if across:
             self.setGeometry(window.left(), window.bottom(), window.width(), depth)
-            ends = [picture.axes[0].at(column / columns) for column in cells]
         else:
             self.setGeometry(window.left() - depth, window.top(), depth, window.height())
+        rows, columns = picture.tiles.shape
+        if picture.axes is None:
+            # A cell's number stands at its middle.
+            ends = [cell - 0.5 for cell in (cells if across else reversed(cells))]
+        elif across:
+            ends = [picture.axes[0].at(column / columns) for column in cells]
+        else:
             ends = [picture.axes[1].at(1 - row / rows) for row in reversed(cells)]
         if ends != self.range:
             self.setRange(*ends)
 
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        if not self._counts_cells:
+            return super().tickSpacing(low, high, size)
+        least = (high - low) * _RULER_SPACING * self.style["tickFont"].pixelSize() / _RULER_TYPE
+        steps = (1, 2, 5, 10, 20, 50, 100, 200)
+        return [(next((step for step in steps if step * size >= least), 500), 0)]
+
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self._counts_cells:
+            return [str(round(value)) for value in values]
         return _tick_labels([round(value / spacing) * spacing for value in values])
 
 
@@ -87,7 +109,7 @@ def name_axes(painter: QPainter, across: str, up: str, frame: Frame) -> None:
 
 
 class ColourBar(_Edge):
-    """An axis beside a gradient, which runs from 0 to 1 as ``Picture.shares`` does.
+    """An axis beside a gradient, which runs from 0 to 1 as ``Scale.shares`` does.
 
     ColorBarItem is a whole plot with four axes: it takes 16 ms to make and 2 ms at each new range,
     and puts a bitmap in vector files.
@@ -104,7 +126,7 @@ class ColourBar(_Edge):
         """Stand to the right of ``frame``, unless the picture is empty."""
         self.setVisible(not picture.empty)
         window, scale = frame.window, frame.scale
-        shown = (picture.limits, picture.diverging, picture.logarithmic, window, scale, theme)
+        shown = (picture.scale, window, scale, theme)
         if picture.empty or shown == self._shown:
             return
         self._shown, height = shown, max(window.height(), 56 * scale)
@@ -114,21 +136,25 @@ class ColourBar(_Edge):
         self._strip = strip
         self.restyle(theme.muted, scale, SMALL_TYPE, 2)
         self.setGeometry(strip.right(), strip.top(), _DEPTH * scale, height)
-        table = colours.qt_colours(theme, picture.diverging)
+        table = colours.qt_colours(theme, picture.scale.diverging)
         for level in range(0, colours.LEVELS, 9):
             self._gradient.setColorAt(level / (colours.LEVELS - 1), table[level])
-        ticks = self._ticks(picture, height / scale)
+        ticks = self._ticks(picture.scale, height / scale)
         # AxisItem drops a tick that rounding has put beyond an end.
-        shares = picture.shares(np.array(ticks)).clip(1e-9, 1 - 1e-9).tolist()
+        shares = picture.scale.shares(np.array(ticks)).clip(1e-9, 1 - 1e-9).tolist()
         self.setTicks([list(zip(shares, _tick_labels(ticks), strict=True))])
 
     def draw_strip(self, painter: QPainter) -> None:
         if self.isVisible():
             painter.fillRect(self._strip, self._gradient)
 
-    def _ticks(self, picture: Picture, height: float) -> list[float]:
-        low, high = picture.limits
-        if not picture.logarithmic:
+    def _ticks(self, scale: Scale, height: float) -> list[float]:
+        low, high = scale.low, scale.high
+        if scale.centre or scale.stretch:
+            # The neutral value comes first, since it is the one that a reader cannot guess.
+            others = _decades(scale) if scale.stretch else self._round_values(low, high, height)
+            return _spaced([scale.centre or 0.0, *others], scale, height)
+        if not scale.logarithmic:
             return self._round_values(low, high, height)
         powers = self._round_values(math.log10(low), math.log10(high), height)
         return [10.0**power for power in powers if power == round(power)]
@@ -139,6 +165,23 @@ class ColourBar(_Edge):
             return [low]
         ((spacing, values),) = self.tickValues(low - slack, high + slack, max(2 * height, 1))
         return [round(value / spacing) * spacing for value in values]
+
+
+def _decades(scale: Scale) -> list[float]:
+    """Round values on a stretched scale, the roundest first."""
+    top = math.floor(math.log10(max(-scale.low, scale.high)))
+    steps = [step * 10.0**power for step in (1, 2, 5) for power in range(top, top - 5, -1)]
+    values = [0.0, *(sign * step for step in steps for sign in (1, -1))]
+    return [value for value in values if scale.low <= value <= scale.high]
+
+
+def _spaced(wanted: list[float], scale: Scale, height: float) -> list[float]:
+    """Each value in turn, if its label is clear of those already taken."""
+    taken: dict[float, float] = {}
+    for value, y in zip(wanted, (scale.shares(np.array(wanted)) * height).tolist(), strict=True):
+        if all(abs(y - other) >= _LABEL_SPACING for other in taken.values()):
+            taken[value] = y
+    return list(taken)
 
 
 def _tick_labels(ticks: list[float]) -> list[str]:

@@ -39,7 +39,7 @@ class Drawing:
         if frame.window.isEmpty():
             return
         levels = shown_levels(picture, frame)
-        self._cells.show_levels(levels, colours.colour_table(theme, picture.diverging))
+        self._cells.show_levels(levels, colours.colour_table(theme, picture.scale.diverging))
         if frame != self._frame:
             self._look_through(frame)
         if self._edges:

@@ -77,7 +77,7 @@ class Frame:
 
 def padding(picture: Picture, key_lines: int = 1) -> tuple[float, float, float, float]:
     """Room for the axes, the colour bar and the key: left, top, right and bottom."""
-    left, under = (52, 35) if picture.axes else (8, 5)
+    left, under = (52, 35) if picture.axes else (22, 15)
     return left, 6, 62, under + key_lines * KEY_LINE
 
 

@@ -15,9 +15,12 @@ from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.experts.demonstrations import footsteps
 from irl_engine.methods.base import Ability
 from irl_engine.methods.sparse.method import Sparse
-from irl_engine.support.arrays import Bools, Bytes, Floats
+from irl_engine.support.arrays import Bools, Floats
+from irl_engine.worlds.actions import Arrows
 from irl_engine.worlds.base import World
+from irl_engine.worlds.grid import GridWorld
 from irl_gui.maps.picture import Badge, Picture
+from irl_gui.maps.scales import Scale, learnt_scale, painted_scale, value_scale
 
 _NO_TRUTH = "There is no true reward to compare with. Paint one if you know it."
 _FAINT_ARRIVALS = 0.25
@@ -58,22 +61,40 @@ class Layer:
             picture = _empty(scene.experiment.world, hint)
         else:
             picture = self.draw(*inputs)
-        title = (picture.title or self.title) + " (log)" * picture.logarithmic
+        scale = picture.scale
+        title = (picture.title or self.title) + " (log)" * (
+            scale.logarithmic or bool(scale.stretch)
+        )
         return replace(picture, title=title)
 
 
-def state_picture(world: World, values: Floats, **details: Any) -> Picture:
+def state_picture(world: World, values: Floats, scale: Scale, **details: Any) -> Picture:
+    """A map of one value per state. ``details`` are further fields of the picture."""
     grid = world.to_grid(values)
-    return Picture("", world.tiles, grid, actions=world.actions, axes=world.axes, **details)
+    return Picture("", world.tiles, grid, scale, world.actions, world.axes, **details)
+
+
+def learnt_picture(forward: Forward, reward: Floats) -> Picture:
+    """A map of a reward learnt in ``forward``'s world, coloured to match the true one."""
+    world = forward.experiment.world
+    stretch = _true_scale(world, forward.reward).stretch if forward.has_truth else None
+    return state_picture(world, reward, learnt_scale(reward, stretch))
+
+
+def _true_scale(world: World, rewards: Floats) -> Scale:
+    if isinstance(world, GridWorld):
+        return painted_scale(rewards, world.step_reward)
+    return learnt_scale(rewards, stretch=0)
 
 
 def _empty(world: World, message: str, **details: Any) -> Picture:
-    return state_picture(world, np.full(world.n_states, np.nan), message=message, **details)
+    nothing = np.full(world.n_states, np.nan)
+    return state_picture(world, nothing, Scale.around(0, nothing), message=message, **details)
 
 
-def _arrows(forward: Forward, actions: Bools) -> Bytes:
-    bits = np.packbits(actions, axis=1, bitorder="little")[:, 0] * ~forward.mdp.terminal
-    return forward.experiment.world.to_grid(bits, 0)
+def _arrows(forward: Forward, actions: Bools) -> Arrows:
+    bits = (actions @ (1 << np.arange(actions.shape[1]))) * ~forward.mdp.terminal
+    return forward.experiment.world.to_grid(bits.astype(np.uint16), 0)
 
 
 def _badges(forward: Forward, badge: Badge, states: Bools) -> dict[Badge, Bools]:
@@ -87,6 +108,7 @@ def _true_reward(experiment: Experiment, idle: Bools | None) -> Picture:
     picture = state_picture(
         world,
         rewards,
+        _true_scale(world, rewards),
         arrows=experiment.arrows if observation.expert.uses_arrows else None,
         badges={} if idle is None else {Badge.IDLE: idle},
         footsteps=steps,
@@ -97,7 +119,7 @@ def _true_reward(experiment: Experiment, idle: Bools | None) -> Picture:
 
 def _recovered_reward(outcome: Outcome) -> Picture:
     fit, experiment = outcome.fit, outcome.experiment
-    picture = state_picture(experiment.world, fit.reward)
+    picture = learnt_picture(outcome, fit.reward)
     if experiment.kept_reward is not None:
         return replace(picture, title="Kept reward")
     if not fit.degenerate:
@@ -117,24 +139,16 @@ def _first_step(forward: Forward) -> str:
     return "" if given.any() else f"There is nothing to recover yet. {expert.first_step}."
 
 
-def _fades_quickly(values: Floats) -> bool:
-    """Far from a goal values shrink as γ^distance, and would all get one colour."""
-    low, middle = np.quantile(values, [0.02, 0.5])
-    return bool(low >= 0 and 0 < middle < 0.02 * values.max())
-
-
 def _values(
     forward: Forward, plan: Plan, actions: Bools, sweep: Sweep | None, side: int
 ) -> Picture:
     world = forward.experiment.world
     if sweep is None:
-        picture = state_picture(
-            world, plan.values, diverging=False, arrows=_arrows(forward, actions)
-        )
-        return replace(picture, logarithmic=_fades_quickly(plan.values))
-    span = min(0, plan.values.min()), max(0, plan.values.max())
+        arrows = _arrows(forward, actions)
+        return state_picture(world, plan.values, value_scale(plan.values), arrows=arrows)
+    scale = Scale.between(min(0, plan.values.min()), max(0, plan.values.max()))
     arrows = _arrows(forward, sweep.actions[side])
-    return state_picture(world, sweep.values[side], diverging=False, span=span, arrows=arrows)
+    return state_picture(world, sweep.values[side], scale, arrows=arrows)
 
 
 def _true_value(forward: Forward, sweep: Sweep | None, ends: Destinations | None) -> Picture:
@@ -165,12 +179,15 @@ def _recovered_value(outcome: Outcome, sweep: Sweep | None) -> Picture:
 
 def _q_values(forward: Forward, plan: Plan) -> Picture:
     world = forward.experiment.world
-    return state_picture(world, plan.values, diverging=False, wedges=world.to_grid(plan.q_values))
+    return state_picture(
+        world, plan.values, Scale.over(plan.q_values), wedges=world.to_grid(plan.q_values)
+    )
 
 
 def _margins(forward: Forward, plan: Plan) -> Picture:
     arrows = _arrows(forward, forward.evidence.choices)
-    return state_picture(forward.experiment.world, expert_margins(forward, plan), arrows=arrows)
+    margins = expert_margins(forward, plan)
+    return state_picture(forward.experiment.world, margins, Scale.around(0, margins), arrows=arrows)
 
 
 def _visits(forward: Forward, visits: Floats, actions: Bools, endings: Floats | None) -> Picture:
@@ -178,10 +195,8 @@ def _visits(forward: Forward, visits: Floats, actions: Bools, endings: Floats | 
     # A terminal is visited once and late, so beside any loitering it would have no colour.
     arrivals = visits[forward.mdp.terminal].max(initial=0)
     faint = bool(0 < arrivals < _FAINT_ARRIVALS * peak)
-    span = (arrivals / 100 if faint else 0, peak)
-    picture = state_picture(
-        world, visits, diverging=False, logarithmic=faint, span=span, arrows=arrows
-    )
+    scale = Scale.log(arrivals / 100, peak) if faint else Scale.between(0, peak)
+    picture = state_picture(world, visits, scale, arrows=arrows)
     if endings is None:
         return picture
     flagged = endings >= np.where(forward.mdp.terminal, *_FLAGGED_SHARES)
@@ -203,13 +218,13 @@ def _recovered_visits(outcome: Outcome, ends: Destinations | None) -> Picture:
 
 
 def _difference(outcome: Outcome) -> Picture:
-    return state_picture(outcome.experiment.world, reward_difference(outcome), span=(-1, 1))
+    return state_picture(outcome.experiment.world, reward_difference(outcome), Scale(-1, 1, 0))
 
 
 def _uncertainty(outcome: Outcome) -> Picture:
     experiment, spread = outcome.experiment, outcome.fit.uncertainty
     if spread is not None:
-        return state_picture(experiment.world, spread, diverging=False, span=(0, spread.max()))
+        return state_picture(experiment.world, spread, Scale.between(0, spread.max()))
     if Ability.UNCERTAINTY in experiment.method.abilities:
         return _empty(experiment.world, outcome.fit.message)
     obstacle = experiment.with_settings(method=Sparse.name).obstacle()
@@ -243,9 +258,7 @@ LAYERS = {
     ),
     "difference": Layer("Recovered − true", _with_truth(_difference), ("outcome",)),
     "uncertainty": Layer("Uncertainty", _uncertainty, ("outcome",)),
-    "pinned": Layer(
-        "Pinned reward", lambda o: state_picture(o.experiment.world, o.fit.reward), ("pinned",)
-    ),
+    "pinned": Layer("Pinned reward", lambda o: learnt_picture(o, o.fit.reward), ("pinned",)),
 }
 PAINTABLE = "true-reward"
 

@@ -56,8 +56,8 @@ class _Marks:
         self.painter, self.picture, self.frame, self.theme = painter, picture, frame, theme
         self.region = frame.visible
         self.tiles, self.levels = self.seen(picture.tiles), self.seen(levels)
-        self.is_dark = colours.dark_levels(theme, picture.diverging)
-        self.colours = colours.qt_colours(theme, picture.diverging)
+        self.is_dark = colours.dark_levels(theme, picture.scale.diverging)
+        self.colours = colours.qt_colours(theme, picture.scale.diverging)
         room = _NUMBER_CELL - (_POINTER_ROOM if picture.arrows is None else 0)
         self.numbered = frame.cell >= room and picture.wedges is None
 
@@ -112,8 +112,8 @@ class _Marks:
         ys = [top + cell * row for row in range(1, self.region.rows)]
         xs = [left + cell * column for column in range(1, self.region.columns)]
         lines = [QLineF(left, y, right, y) for y in ys] + [QLineF(x, top, x, bottom) for x in xs]
-        colour = QColor(self.theme.faint if self.picture.diverging else self.theme.card)
-        colour.setAlphaF(0.35 if self.picture.diverging else 0.18)
+        colour = QColor(self.theme.faint if self.picture.scale.diverging else self.theme.card)
+        colour.setAlphaF(0.35 if self.picture.scale.diverging else 0.18)
         self.painter.setPen(QPen(colour, 1 if self.frame.cell >= _WEDGE_CELL else 0.5))
         self.painter.drawLines(lines)
 
@@ -138,13 +138,13 @@ class _Marks:
 
     def shown_numbers(self) -> Bools:
         """A number too small to colour its cell would be clutter, or even the solver's noise."""
-        least = 0 if self.picture.logarithmic else 0.005 * max(map(abs, self.picture.limits))
-        values = self.seen(self.picture.values)
-        shown = np.abs(values) >= least
-        if self.picture.diverging and self.frame.cell < _ROOMY_CELL:
-            # Side by side, the many copies of a step cost would run into one another.
-            shown &= values != self.picture.background
-        return shown
+        scale, values = self.picture.scale, self.seen(self.picture.values)
+        if scale.centre is None:
+            least = 0 if scale.logarithmic else 0.005 * max(-scale.low, scale.high)
+            return np.abs(values) >= least
+        shown = (self.levels != colours.LEVELS // 2) & ~np.isnan(values)
+        # Side by side, the many copies of a step cost would run into one another.
+        return shown | (~np.isnan(values) & bool(scale.centre) & (self.frame.cell >= _ROOMY_CELL))
 
     def numbers(self) -> None:
         values, size = self.seen(self.picture.values), self.frame.cell
@@ -174,7 +174,7 @@ class _Marks:
             shape = QPolygonF(
                 corners if down or right else QRectF(-half / 3, -half / 3, half / 1.5, half / 1.5)
             )
-            levels = colours.levels_of(self.picture.shares(values)).tolist()
+            levels = colours.levels_of(self.picture.scale.shares(values)).tolist()
             for (x, y), value, level in zip(
                 self.centres(cells), values.tolist(), levels, strict=True
             ):
@@ -220,15 +220,17 @@ class _Marks:
     def spots(self) -> None:
         """Cells are too small to see, so enlarge the few that matter."""
         size = GLYPH_CELL / self.frame.cell
-        if self.picture.diverging and not self.picture.axes:
-            middle = colours.LEVELS // 2
-            strong = (self.levels < middle * 0.7) | (
-                (self.levels > middle * 1.3) & (self.levels < colours.LEVELS)
+        if self.picture.scale.diverging and not self.picture.axes:
+            scale = self.picture.scale
+            weak = scale.low + (scale.high - scale.low) * np.array([0.35, 0.65])
+            below, above = colours.levels_of(scale.shares(weak))
+            strong = (self.levels < below) | (
+                (self.levels > above) & (self.levels < colours.LEVELS)
             )
             if np.count_nonzero(strong) <= _MOST_SPOTS:
                 for level in np.unique(self.levels[strong]).tolist():
                     self.stamp(Glyph("dot"), self.levels == level, self.colours[level].name(), size)
         for name, tile in (("terminal", Tile.TERMINAL), ("start", Tile.START)):
             if np.count_nonzero(cells := self.tiles == tile) <= _MOST_SPOTS:
-                ink = self.theme.text if self.picture.diverging else None
+                ink = self.theme.text if self.picture.scale.diverging else None
                 self.stamp(Glyph(name), cells, ink, 2 * size)

@@ -12,6 +12,7 @@ from irl_gui.maps.frame import Frame
 from irl_gui.maps.layers import state_picture
 from irl_gui.maps.overlay import outline
 from irl_gui.maps.picture import Picture
+from irl_gui.maps.scales import Scale
 from irl_gui.maps.view import MapView
 from irl_gui.model.session import Session
 from irl_gui.pages.page import Page
@@ -57,7 +58,7 @@ class BasisPage(Page):
         else:
             self._outcome, grid = outcome, weights.reshape(method.lattice(outcome.mdp))
             floor = np.full(grid.shape, Tile.FLOOR, np.uint8)
-            self.weights.show_picture(Picture("Weights", floor, grid, span=(-1, 1)))
+            self.weights.show_picture(Picture("Weights", floor, grid, Scale(-1, 1, 0)))
             self.show_function(divmod(int(grid.argmax()), grid.shape[1]))
             self.reveal()
 
@@ -65,7 +66,7 @@ class BasisPage(Page):
         outcome, weights = self._outcome, self.weights.picture
         if outcome and weights and isinstance(method := outcome.experiment.method, BasisMethod):
             self._place, values = place, method.function(outcome.mdp, *place)
-            picture = state_picture(outcome.experiment.world, values, diverging=False, span=(0, 1))
+            picture = state_picture(outcome.experiment.world, values, Scale(0, 1))
             self.function.show_picture(picture)
             self.caption.setText(f"Its function φ, with α = {number(weights.values[place])}")
             self.weights.refresh_overlay()

@@ -13,7 +13,7 @@ from irl_engine.experiments.outcome import Forward
 from irl_engine.methods import METHODS
 from irl_engine.methods.linear.method import Linear
 from irl_gui.maps.figure import thumbnail
-from irl_gui.maps.layers import state_picture
+from irl_gui.maps.layers import learnt_picture
 from irl_gui.maps.picture import Picture
 from irl_gui.model.session import Session
 from irl_gui.pages.page import Page
@@ -57,7 +57,7 @@ class _Column(QWidget):
         self.button.setEnabled(not (entry and entry.reason))
         self.text.setText(entry.reason if entry else "Waiting…")
         if entry and entry.scores and entry.reward is not None:
-            self.map.picture = state_picture(forward.experiment.world, entry.reward)
+            self.map.picture = learnt_picture(forward, entry.reward)
             texts = entry.scores.readable()
             lines = [f"{name} {texts[name]}" for name in relevant_scores(forward)]
             lines += ["Does not explain the expert"] * bool(entry.verdict)

@@ -11,14 +11,16 @@ from irl_engine.worlds.base import Tile
 from irl_gui.maps.drawing import Drawing
 from irl_gui.maps.frame import Frame
 from irl_gui.maps.picture import Picture
+from irl_gui.maps.scales import Scale
 from irl_gui.theme import LIGHT
 
 SIZE = QSize(500, 400)
 
 
-def floor(values, **details):
+def floor(values, scale=None, **details):
     values = np.array(values, float)
-    return Picture("", np.full(values.shape, Tile.FLOOR, np.uint8), values, **details)
+    tiles = np.full(values.shape, Tile.FLOOR, np.uint8)
+    return Picture("", tiles, values, scale or Scale.around(0, values), **details)
 
 
 def pixels_of(image):

@@ -1,5 +1,7 @@
 """What the maps draw, read back from pixels and from SVG."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRectF
@@ -8,8 +10,9 @@ import irl_engine as irl
 from irl_engine.worlds.base import Axis
 from irl_gui.maps.figure import Figure
 from irl_gui.maps.frame import Frame
+from irl_gui.maps.layers import LAYERS, Scene
 from irl_gui.model.view_state import Camera
-from tests.gui.drawn import drawn, floor, labels, pixels_of, svg_pixels
+from tests.gui.drawn import cell_pixels, drawn, floor, labels, pixels_of, placed_labels, svg_pixels
 
 
 def test_a_vector_figure_looks_like_the_png_and_holds_no_bitmap(qapp, tmp_path):
@@ -54,3 +57,46 @@ def test_the_screen_shows_what_a_figure_would(launch):
     corner = view.frame.window.bottomRight().toPoint() + QPoint(40, 0)
     differs = np.abs(pixels_of(view.grab().toImage()) - image).max(axis=2) > 60
     assert differs[: corner.y(), : corner.x()].mean() < 0.01
+
+
+def true_map(world):
+    return LAYERS["true-reward"].picture(Scene(irl.Experiment(world)))
+
+
+def colours_at(picture, *cells):
+    image, frame = drawn(picture)
+    return [np.median(cell_pixels(image, frame, *cell), axis=(0, 1)) for cell in cells]
+
+
+def test_roads_and_grass_show_beside_a_goal(qapp):
+    world = irl.load_world(Path(__file__).parents[1] / "data" / "cases" / "campus.json")
+    cells = [np.argwhere(world.rewards == value)[0] for value in (0, 0.015, -0.05)]
+    bare, road, grass = colours_at(true_map(world), *cells)
+    assert np.abs(road - bare).max() > 30 < np.abs(grass - bare).max()
+    assert road[2] > road[0]
+    assert grass[0] > grass[2]
+
+
+def test_a_stretched_colour_bar_tells_the_truth(qapp):
+    painted = [(0, 0, 2), (0, 1, 1.02), (0, 2, 0.12), (0, 3, -0.08), (0, 4, 0.015)]
+    picture = true_map(irl.GridWorld.from_rows(["." * 30] * 30, painted, step_reward=-0.02))
+    cells = {"1": (0, 1), "0.1": (0, 2), "−0.1": (0, 3), "−0.02": (5, 5)}
+    assert_bar_tells_the_truth(picture, cells)
+
+
+def test_a_step_cost_alone_leaves_the_floor_neutral(qapp):
+    worlds = [irl.GridWorld.blank(20, 20, step_reward=cost) for cost in (0, -1)]
+    free, costly = (colours_at(true_map(world), (3, 3))[0] for world in worlds)
+    assert (free == costly).all()
+
+
+def test_rulers_number_the_rows_and_columns_in_view(qapp):
+    picture = floor(np.full((40, 60), np.nan))
+    frame = Frame.fit(QRectF(0, 0, 500, 400), picture, Camera(3, 0.7, 0.3))
+    rows, columns = [], []
+    for text, (x, y) in placed_labels(picture, frame):
+        row, column = frame.cell_at(QPoint(round(x), round(y)).toPointF())
+        (rows if x < frame.window.left() - 4 else columns).append((int(text), row, column))
+    assert len(rows) > 2 < len(columns)
+    assert all(number == row for number, row, _ in rows)
+    assert all(number == column for number, _, column in columns)

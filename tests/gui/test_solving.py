@@ -124,7 +124,7 @@ def test_an_empty_world_says_so(launch, text):
     user = launch(irl.Experiment(grid(text))).settled()
     assert "nothing to recover" in user.cards[1].message.text()
     for card in user.cards:
-        low, high = card.view.picture.limits
+        low, high = card.view.picture.scale.low, card.view.picture.scale.high
         assert np.isfinite(card.view.picture.values).all()
         assert -1 <= low < high <= 1
     assert {label.text() for label in user.space.scores.values.values()} == {"–"}

@@ -128,7 +128,8 @@ def test_a_message_moves_no_map(user):
 def test_values_that_fade_get_a_log_scale(launch):
     picture = launch(irl.load_experiment("corner-10x10")).settled().cards[2].view.picture
     assert picture.title == "True value (log)"
-    assert picture.shares(np.array([np.prod(picture.limits) ** 0.5])) == pytest.approx(0.5)
+    scale = picture.scale
+    assert scale.shares(np.array([(scale.low * scale.high) ** 0.5])) == pytest.approx(0.5)
 
 
 def test_compare_works_when_the_chosen_method_does_not(launch):
