@@ -1,7 +1,6 @@
 """Numbers as people read them."""
 
 import math
-from functools import lru_cache
 
 
 def number(value: float | None, digits: int = 3) -> str:
@@ -12,14 +11,6 @@ def number(value: float | None, digits: int = 3) -> str:
         text = f"{float(text):.0f}"
     text = text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
     return "−" + text if value < 0 else text
-
-
-@lru_cache(maxsize=8192)
-def cell_number(value: float) -> str:
-    """At most five characters or so, to fit in a cell."""
-    if 0.005 <= abs(value) < 1:
-        return number(round(value, 2)).replace("0.", ".")
-    return number(value, 1 if abs(value) < 1 or abs(value) >= 1e5 else 3)
 
 
 def duration(seconds: float) -> str:

@@ -114,16 +114,5 @@ def _cause(world: World, episode: Demonstration, step: int, is_state: bool, ende
     return f"{means} from {tuple(before)} to ({row}, {column})"
 
 
-def footsteps(demonstrations: Sequence[Demonstration], shape: tuple[int, int]) -> Ints:
-    """n×5: the two cells of each distinct step inside the grid, and how often it was taken."""
-    steps = _all_steps(demonstrations)[:, :2]
-    inside = ((steps >= 0) & (steps < shape)).all(axis=1)
-    continues = inside & np.roll(inside, -1)
-    continues[np.cumsum([len(each) for each in demonstrations], dtype=np.intp) - 1] = False
-    pairs = np.hstack([steps, np.roll(steps, -1, axis=0)])[continues]
-    codes, counts = np.unique(np.ravel_multi_index(tuple(pairs.T), shape * 2), return_counts=True)
-    return np.column_stack([*np.unravel_index(codes, shape * 2), counts])
-
-
 def _all_steps(demonstrations: Sequence[Demonstration]) -> Ints:
     return np.concatenate([np.empty((0, 3), np.intp), *(each.steps for each in demonstrations)])

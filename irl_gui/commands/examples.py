@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import (
@@ -14,18 +15,28 @@ from PySide6.QtWidgets import (
 )
 
 from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.running import run_forward
 from irl_engine.formats.loading import load_experiment
 from irl_engine.support.bundled import example_files
 from irl_gui.commands.files import Files
 from irl_gui.commands.registry import Commands
 from irl_gui.maps.figure import thumbnail
 from irl_gui.maps.layers import LAYERS, PAINTABLE, Scene
+from irl_gui.maps.picture import Picture
 from irl_gui.model.session import Session
 from irl_gui.theme import Theme
 from irl_gui.widgets.basics import column, text_label
 from irl_gui.widgets.dialogs import run_dialog
 
 _THUMBNAIL = QSize(150, 100)
+
+
+def _portrait(example: Experiment) -> Picture:
+    """Its true reward, or its values if the reward would be a blank square."""
+    picture = LAYERS[PAINTABLE].picture(Scene(example))
+    if picture.footsteps or np.ptp(picture.levels):
+        return picture
+    return LAYERS["true-value"].picture(Scene(example, run_forward(example)))
 
 
 class Gallery(QDialog):
@@ -40,12 +51,7 @@ class Gallery(QDialog):
         self.list.setMovement(QListWidget.Movement.Static)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         for example in examples:
-            image = thumbnail(
-                LAYERS[PAINTABLE].picture(Scene(example)),
-                _THUMBNAIL,
-                theme,
-                self.devicePixelRatioF(),
-            )
+            image = thumbnail(_portrait(example), _THUMBNAIL, theme, self.devicePixelRatioF())
             icon = QIcon(pixmap := QPixmap.fromImage(image))
             icon.addPixmap(pixmap, QIcon.Mode.Selected)
             item = QListWidgetItem(icon, example.world.name, self.list)
@@ -82,7 +88,8 @@ class Examples(QObject):
         commands.add(menu, "&Gallery…", self.show_gallery, "Ctrl+L")
         menu.addSeparator()
         for name, example in self._examples.items():
-            commands.add(menu, f"{example.world.name}\t{name}", partial(files.start, example))
+            hint = f"On the command line and in Python, this example is {name}"
+            commands.add(menu, example.world.name, partial(files.start, example), help=hint)
 
     def show_gallery(self) -> None:
         gallery = Gallery(

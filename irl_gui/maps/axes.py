@@ -142,7 +142,10 @@ class ColourBar(_Edge):
         ticks = self._ticks(picture.scale, height / scale)
         # AxisItem drops a tick that rounding has put beyond an end.
         shares = picture.scale.shares(np.array(ticks)).clip(1e-9, 1 - 1e-9).tolist()
-        self.setTicks([list(zip(shares, _tick_labels(ticks), strict=True))])
+        texts = _tick_labels(ticks)
+        if picture.scale.logarithmic and any("e" in text for text in texts):
+            texts = [f"1e{round(math.log10(tick))}" for tick in ticks]
+        self.setTicks([list(zip(shares, texts, strict=True))])
 
     def draw_strip(self, painter: QPainter) -> None:
         if self.isVisible():

@@ -16,6 +16,8 @@ INKS = ("#141922", "#ffffff")
 """For marks on light and on dark cells."""
 FLAG = "#ff8a1f"
 """For destinations. Viridis has no colour near it."""
+EARLY_TO_LATE = ("#12b886", "#12a0a8", "#4a7fd6", "#7a5ce0", "#a63fd0")
+"""For the steps of an episode. Each shows on the floor of either theme."""
 
 
 @cache

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 
 from irl_engine.worlds.actions import Action
-from irl_gui.maps.picture import Badge
+from irl_gui.maps.badges import Badge
 
 GLYPH_CELL = 7
 """The smallest cell, in pixels, in which shapes are drawn."""
@@ -26,7 +26,11 @@ GLYPH_CELL = 7
 class Glyph(NamedTuple):
     name: str
     headings: tuple[Action, ...] = ()
-    """For ``arrows`` and ``pointers``."""
+    """Of ``arrows``, ``pointers`` and a ``step``. A ring or frame has gaps for their pointers."""
+    weight: int = 1
+    """The thickness of a ``step``."""
+    shrunk: bool = False
+    """A badge drawn smaller, towards its corner."""
 
 
 def on_pixels(painter: QPainter) -> bool:
@@ -95,27 +99,41 @@ def _joined(paths: Iterable[QPainterPath]) -> QPainterPath:
     return whole
 
 
-def _arrow(tail: float, tip: float, head: float) -> QPainterPath:
-    upper = [(tail, -0.038), (tip - head, -0.038), (tip - head, -0.66 * head)]
+def _arrow(tail: float, tip: float, head: float, shaft: float = 0.038) -> QPainterPath:
+    upper = [(tail, -shaft), (tip - head, -shaft), (tip - head, -0.66 * head)]
     return _polygon(*upper, (tip, 0), *((x, -y) for x, y in reversed(upper)))
 
 
 def _heading(glyph: Glyph, action: Action) -> QPainterPath:
     """``pointers`` sit at the cell's edge, to leave room for a number."""
-    at_edge = glyph.name == "pointers"
-    if not (action.down or action.right):
-        return _disc(0.06, y=0.3) if at_edge else _disc(0.12)
-    if at_edge:
-        shape = _polygon((0.35, -0.115), (0.475, 0), (0.35, 0.115))
-    else:
+    if action.step == (0, 0):
+        return _disc(0.12) if glyph.name == "arrows" else _disc(0.06, y=0.3)
+    if glyph.name == "pointers":
+        shape = _polygon((0.37, -0.115), (0.495, 0), (0.37, 0.115))
+    elif glyph.name == "step":
+        shape = _arrow(-0.42, 0.42, 0.2 + 0.05 * glyph.weight, 0.025 * glyph.weight)
+    elif glyph.name == "arrows":
         shape = _arrow(-0.3, 0.33, 0.28) if len(glyph.headings) == 1 else _arrow(-0.038, 0.42, 0.22)
+    else:
+        shape = _polygon((0.2, -0.19), (0.8, -0.19), (0.8, 0.19), (0.2, 0.19))
     return QTransform().rotateRadians(math.atan2(action.down, action.right)).map(shape)
 
 
 @cache
 def _path(glyph: Glyph) -> QPainterPath:
     if glyph.headings:
-        return _joined(_heading(glyph, action) for action in glyph.headings)
+        shapes = _joined(_heading(glyph, action) for action in glyph.headings)
+        if glyph.name not in ("start", "terminal"):
+            return shapes
+        # Enlarged meanwhile, since Qt would flatten so small a circle into a few sides.
+        large = QTransform.fromScale(1000, 1000)
+        gapped = large.map(_path(Glyph(glyph.name))).subtracted(large.map(shapes))
+        return large.inverted()[0].map(gapped)
+    if glyph.shrunk:
+        whole = _path(Glyph(glyph.name))
+        centre = whole.boundingRect().center()
+        x, y = math.copysign(0.15, centre.x()), math.copysign(0.15, centre.y())
+        return QTransform(0.7, 0, 0, 0.7, x, y).map(whole)
     stripes = (
         _polygon((-0.5, edge - 0.06), (edge - 0.06, -0.5), (edge + 0.06, -0.5), (-0.5, edge + 0.06))
         for edge in (-0.25, 0.25)
@@ -123,8 +141,8 @@ def _path(glyph: Glyph) -> QPainterPath:
     half = _joined(stripes)
     return {
         "wall": _joined([half, QTransform().rotate(180).map(half)]),
-        "terminal": _square_ring(0.44, 0.385),
-        "start": _disc(0.44, 0.395),
+        "terminal": _square_ring(0.47, 0.415),
+        "start": _disc(0.48, 0.425),
         "dot": _disc(0.5),
         "indifferent": _disc(0.06),
         Badge.DEPARTS.name: _polygon((0.1, -0.5), (0.5, -0.5), (0.5, -0.1)),

@@ -8,11 +8,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTransform
 
+from irl_engine.worlds.actions import Action
 from irl_gui.maps import colours
+from irl_gui.maps.badges import Badge
 from irl_gui.maps.frame import KEY_LINE, Frame
 from irl_gui.maps.glyphs import GLYPH_CELL, Glyph, glyph_bounds, stamp
 from irl_gui.maps.lettering import SMALL_TYPE, font, label
-from irl_gui.maps.picture import Badge, Picture
+from irl_gui.maps.picture import Picture
 from irl_gui.theme import Theme
 
 _SYMBOL, _GAP, _MARGIN = 18, 12, 8
@@ -25,13 +27,6 @@ class _Entry(NamedTuple):
     """Draws itself in a square."""
     smallest_cell: float = 0
     """Below this size the mark is not drawn, and so is not explained."""
-
-
-def badge_colour(badge: Badge, theme: Theme) -> str | None:
-    """None for a badge that is drawn in the cell's own ink."""
-    if badge is Badge.DESTINATION:
-        return colours.FLAG
-    return theme.alert if badge in (Badge.DEPARTS, Badge.CONTRADICTS) else None
 
 
 def key_lines(picture: Picture, width: float) -> int:
@@ -69,13 +64,23 @@ def _entries(picture: Picture) -> Iterator[_Entry]:
         if count := np.count_nonzero(cells):
             text = picture.legends.get(badge, f"{badge.value} ({count:,})")
             yield _Entry(text, partial(_badge, badge), 0 if badge.always_shown else GLYPH_CELL)
+    if picture.footsteps and len(picture.footsteps.counts):
+        yield _Entry("early steps", partial(_step, colours.EARLY_TO_LATE[0]))
+        yield _Entry("late steps", partial(_step, colours.EARLY_TO_LATE[-1]))
+    if picture.note:
+        yield _Entry(picture.note)
+
+
+def _step(colour: str, painter: QPainter, square: QRectF, theme: Theme) -> None:
+    glyph, centre = Glyph("step", (Action("right", 0, 1),), weight=3), square.center()
+    stamp(painter, glyph, colour, 16, [(centre.x(), centre.y())])
 
 
 def _badge(badge: Badge, painter: QPainter, square: QRectF, theme: Theme) -> None:
     bounds = glyph_bounds(glyph := Glyph(badge.name))
     size = 10 / max(bounds.width(), bounds.height())
     centre: QPointF = square.center() - bounds.center() * size
-    colour = badge_colour(badge, theme) or theme.muted
+    colour = badge.colour(theme) or theme.muted
     stamp(painter, glyph, colour, size, [(centre.x(), centre.y())])
 
 

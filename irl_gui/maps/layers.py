@@ -8,19 +8,20 @@ import numpy as np
 
 from irl_engine.analysis.derived import expert_margins, reward_difference
 from irl_engine.analysis.destinations import Destinations
+from irl_engine.analysis.footsteps import footsteps
 from irl_engine.analysis.playback import Sweep
 from irl_engine.core.planning import Plan
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Forward, Outcome
-from irl_engine.experts.demonstrations import footsteps
 from irl_engine.methods.base import Ability
 from irl_engine.methods.sparse.method import Sparse
 from irl_engine.support.arrays import Bools, Floats
 from irl_engine.worlds.actions import Arrows
 from irl_engine.worlds.base import World
 from irl_engine.worlds.grid import GridWorld
-from irl_gui.maps.picture import Badge, Picture
-from irl_gui.maps.scales import Scale, learnt_scale, painted_scale, value_scale
+from irl_gui.maps.badges import Badge
+from irl_gui.maps.picture import Picture
+from irl_gui.maps.scales import Scale, learnt_scale, painted_scale, shared_scale, value_scale
 
 _NO_TRUTH = "There is no true reward to compare with. Paint one if you know it."
 _FAINT_ARRIVALS = 0.25
@@ -140,24 +141,33 @@ def _first_step(forward: Forward) -> str:
 
 
 def _values(
-    forward: Forward, plan: Plan, actions: Bools, sweep: Sweep | None, side: int
+    forward: Forward, plan: Plan, actions: Bools, sweep: Sweep | None, side: int, other: Plan | None
 ) -> Picture:
-    world = forward.experiment.world
+    """``other`` is the plan on the map beside this one. They share their colours if they can."""
+    world, values = forward.experiment.world, plan.values
     if sweep is None:
-        arrows = _arrows(forward, actions)
-        return state_picture(world, plan.values, value_scale(plan.values), arrows=arrows)
-    scale = Scale.between(min(0, plan.values.min()), max(0, plan.values.max()))
-    arrows = _arrows(forward, sweep.actions[side])
-    return state_picture(world, sweep.values[side], scale, arrows=arrows)
+        shared = shared_scale(values, other.values) if other else None
+        scale = shared or value_scale(values)
+    else:
+        # Sweeps start from zero.
+        ends = [np.array([0, p.values.min(), p.values.max()]) for p in (plan, other or plan)]
+        shared = shared_scale(*ends)
+        scale = Scale.over(np.concatenate(ends) if shared else ends[0])
+        values, actions = sweep.values[side], sweep.actions[side]
+    note = "on its own colour scale" if side and other and not shared else ""
+    return state_picture(world, values, scale, arrows=_arrows(forward, actions), note=note)
 
 
-def _true_value(forward: Forward, sweep: Sweep | None, ends: Destinations | None) -> Picture:
+def _true_value(
+    forward: Forward, outcome: Outcome | None, sweep: Sweep | None, ends: Destinations | None
+) -> Picture:
     if not forward.has_truth:
         return replace(_expert_visits(forward, ends), title=LAYERS["expert-visits"].title)
     # Painted arrows and demonstrations are drawn on the true reward map instead.
     expert, best = forward.experiment.observation.expert, forward.plan.optimal_actions
     actions = forward.evidence.choices if expert.follows_reward else best
-    picture = _values(forward, forward.plan, actions, sweep, 0)
+    other = outcome.recovered_plan if outcome and not outcome.fit.degenerate else None
+    picture = _values(forward, forward.plan, actions, sweep, 0, other)
     if expert.follows_reward and not expert.infallible and sweep is None:
         picture = replace(picture, title="True value, seen actions")
     if (untried := forward.evidence.untried) is None:
@@ -167,7 +177,8 @@ def _true_value(forward: Forward, sweep: Sweep | None, ends: Destinations | None
 
 def _recovered_value(outcome: Outcome, sweep: Sweep | None) -> Picture:
     plan = outcome.recovered_plan
-    picture = _values(outcome, plan, plan.optimal_actions, sweep, 1)
+    other = outcome.plan if outcome.has_truth and not outcome.fit.degenerate else None
+    picture = _values(outcome, plan, plan.optimal_actions, sweep, 1, other)
     if sweep or outcome.fit.degenerate:
         return picture
     fallible = outcome.has_truth and not outcome.experiment.observation.expert.infallible
@@ -180,7 +191,7 @@ def _recovered_value(outcome: Outcome, sweep: Sweep | None) -> Picture:
 def _q_values(forward: Forward, plan: Plan) -> Picture:
     world = forward.experiment.world
     return state_picture(
-        world, plan.values, Scale.over(plan.q_values), wedges=world.to_grid(plan.q_values)
+        world, plan.values, value_scale(plan.q_values.ravel()), wedges=world.to_grid(plan.q_values)
     )
 
 
@@ -240,7 +251,9 @@ def _with_truth(draw: Callable[[Any], Picture]) -> Callable[[Any], Picture]:
 LAYERS = {
     "true-reward": Layer("True reward", _true_reward, ("experiment", "idle")),
     "recovered-reward": Layer("Recovered reward", _recovered_reward, ("outcome",)),
-    "true-value": Layer("True value", _true_value, ("forward", "sweep", "destinations"), 0),
+    "true-value": Layer(
+        "True value", _true_value, ("forward", "outcome", "sweep", "destinations"), 0
+    ),
     "recovered-value": Layer("Recovered value", _recovered_value, ("outcome", "sweep"), 1),
     "true-q": Layer("True Q-values", _with_truth(lambda f: _q_values(f, f.plan)), ("forward",)),
     "recovered-q": Layer(

@@ -2,34 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import Enum
 from functools import cached_property
 
 import numpy as np
 
-from irl_engine.support.arrays import Bools, Bytes, Floats, Ints
+from irl_engine.analysis.footsteps import Footsteps
+from irl_engine.support.arrays import Bools, Bytes, Floats
 from irl_engine.worlds.actions import Action, Arrows
 from irl_engine.worlds.base import Axis, Tile
 from irl_gui.maps import colours
+from irl_gui.maps.badges import Badge
+from irl_gui.maps.numbers import Format
 from irl_gui.maps.scales import Scale
 
 Remedy = tuple[str, str, object]
 """A button for a message: its text, and the setting and value that it chooses."""
-
-
-class Badge(Enum):
-    """A mark on a cell. Its value is its legend."""
-
-    DEPARTS = "departs from the expert"
-    CONTRADICTS = "the expert acts against this reward"
-    IDLE = "makes no difference on its own"
-    UNTRIED = "has untried actions"
-    DESTINATION = "episodes end here"
-
-    @property
-    def always_shown(self) -> bool:
-        """It is drawn in some form however small the cells are."""
-        return self in (Badge.DEPARTS, Badge.DESTINATION)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +35,9 @@ class Picture:
     badges: Mapping[Badge, Bools] = field(default_factory=dict)
     legends: Mapping[Badge, str] = field(default_factory=dict)
     """In place of the badges' usual ones."""
-    footsteps: Ints | None = None
-    """n×5: the row and column at each end of a step, and how often it was taken."""
+    footsteps: Footsteps | None = None
+    note: str = ""
+    """A remark for the key."""
     message: str = ""
     """Why the map is empty."""
     remedy: Remedy | None = None
@@ -57,6 +45,11 @@ class Picture:
     @cached_property
     def empty(self) -> bool:
         return bool(np.isnan(self.values).all())
+
+    @cached_property
+    def format(self) -> Format:
+        """Of every number in the cells."""
+        return Format.of(self.values if self.wedges is None else self.wedges, self.scale)
 
     @cached_property
     def levels(self) -> Bytes:

@@ -10,6 +10,8 @@ _LOG_RANGE = 1e-12
 """The least value on a log scale, as a share of the greatest."""
 _VISIBLE = 0.1
 """The least share of the way from neutral to full colour that is easy to see."""
+_LEAST_SPAN = 0.25
+"""Of a shared colour bar. Across a quarter of viridis, slopes can still be read."""
 _FINEST = 1e-4
 """Of the largest reward. Smaller ones are not given room, as solvers leave noise near 1e-6."""
 
@@ -78,18 +80,18 @@ def painted_scale(rewards: Floats, step_reward: float) -> Scale:
 def learnt_scale(rewards: Floats, stretch: float | None = None) -> Scale:
     """A constant that most cells share is neutral, as a step cost is on the true map.
 
-    ``stretch`` is that of the true map, so that the two can be compared. Without one, faint
-    values are made visible only if they are widespread, since a few are likely to be noise.
+    ``stretch`` is that of the true map, so that the two can be compared. Where faint values are
+    widespread it is only enough to show the median one, since more would magnify noise.
     """
     usual = usual_value(rewards)
     shared = 2 * np.count_nonzero(np.abs(rewards - usual) <= _VISIBLE * abs(usual)) > rewards.size
     scale = Scale.around(centre := usual if shared else 0.0, rewards)
-    if stretch is not None:
-        return replace(scale, stretch=stretch)
     sizes = np.abs(rewards - centre)
     coloured = sizes[sizes > _FINEST * (scale.high - centre)]
-    widespread = coloured.size >= _VISIBLE * rewards.size
-    return _showing(scale, usual_value(coloured)) if widespread else scale
+    if coloured.size < _VISIBLE * rewards.size:
+        return replace(scale, stretch=stretch or 0)
+    enough = _showing(scale, usual_value(coloured)).stretch
+    return replace(scale, stretch=enough if stretch is None else min(stretch, enough))
 
 
 def value_scale(values: Floats) -> Scale:
@@ -98,6 +100,17 @@ def value_scale(values: Floats) -> Scale:
     if low >= 0 and 0 < middle < 0.02 * values.max():
         return Scale.log(values[values > 0].min(), values.max())
     return Scale.over(values)
+
+
+def shared_scale(first: Floats, second: Floats) -> Scale | None:
+    """One scale for two maps of values, or None if it would leave one of them nearly flat."""
+    both = np.concatenate([first, second])
+    fades = value_scale(first).logarithmic or value_scale(second).logarithmic
+    if fades and min(np.quantile(first, 0.02), np.quantile(second, 0.02)) < 0:
+        return None
+    scale = Scale.log(both[both > 0].min(), both.max()) if fades else Scale.over(both)
+    spans = [np.ptp(scale.shares(np.array([each.min(), each.max()]))) for each in (first, second)]
+    return scale if min(spans) >= _LEAST_SPAN else None
 
 
 def _showing(scale: Scale, small: float) -> Scale:

@@ -150,7 +150,7 @@ def test_recording_listing_and_deleting_episodes(user):
     user.press("Up Right Left Esc")
     first, _ = user.document.experiment.demonstrations
     assert first.steps.tolist() == [[1, 7, 0], [0, 7, 1], [0, 8, -1]]
-    assert len(user.settled().cards[0].view.picture.footsteps) == 3
+    assert len(user.settled().cards[0].view.picture.footsteps.counts) == 3
     episodes = user.space.setup.demonstrations
     second = episodes.list.visualRect(episodes.list.model().index(1)).center()
     user.drag_over(episodes.list.viewport(), [second])

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 import irl_engine as irl
+from irl_gui.maps.badges import Badge
 from irl_gui.maps.layers import LAYERS
-from irl_gui.maps.picture import Badge
 from irl_gui.theme import DARK
 from irl_gui.widgets.form import Form
 from tests.samples import grid

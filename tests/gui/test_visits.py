@@ -5,7 +5,7 @@ import pytest
 
 import irl_engine as irl
 from irl_engine.analysis.destinations import destinations, ending_chances
-from irl_gui.maps.picture import Badge
+from irl_gui.maps.badges import Badge
 from tests.gui.drawn import labels
 from tests.samples import grid
 
