@@ -145,6 +145,8 @@ class ColourBar(_Edge):
         texts = _tick_labels(ticks)
         if picture.scale.logarithmic and any("e" in text for text in texts):
             texts = [f"1e{round(math.log10(tick))}" for tick in ticks]
+        elif picture.scale.centre and len(texts[0]) > 6:
+            texts[0] = number(ticks[0], 2)
         self.setTicks([list(zip(shares, texts, strict=True))])
 
     def draw_strip(self, painter: QPainter) -> None:

@@ -13,12 +13,13 @@ class Badge(Enum):
     CONTRADICTS = "the expert acts against this reward"
     IDLE = "makes no difference on its own"
     UNTRIED = "has untried actions"
+    UNKNOWN = "the reward is unknown"
     DESTINATION = "episodes end here"
 
     @property
     def always_shown(self) -> bool:
         """It is drawn in some form however small the cells are."""
-        return self in (Badge.DEPARTS, Badge.DESTINATION)
+        return self in (Badge.DEPARTS, Badge.UNKNOWN, Badge.DESTINATION)
 
     def colour(self, theme: Theme) -> str | None:
         """None for a badge that is drawn in the cell's own ink."""

@@ -11,6 +11,8 @@ from PySide6.QtGui import (
     QPaintEngine,
     QPainter,
     QPainterPath,
+    QPainterPathStroker,
+    QPen,
     QPixmap,
     QPolygonF,
     QTransform,
@@ -104,6 +106,15 @@ def _arrow(tail: float, tip: float, head: float, shaft: float = 0.038) -> QPaint
     return _polygon(*upper, (tip, 0), *((x, -y) for x, y in reversed(upper)))
 
 
+def _question_mark() -> QPainterPath:
+    line, bowl = QPainterPath(), QRectF(-0.13, -0.27, 0.26, 0.24)
+    line.arcMoveTo(bowl, 170)
+    line.arcTo(bowl, 170, -215)
+    line.quadTo(0, 0, 0, 0.08)
+    stroke = QPainterPathStroker(QPen(QColor(), 0.08, c=Qt.PenCapStyle.RoundCap))
+    return _joined([stroke.createStroke(line), _disc(0.055, y=0.24)])
+
+
 def _heading(glyph: Glyph, action: Action) -> QPainterPath:
     """``pointers`` sit at the cell's edge, to leave room for a number."""
     if action.step == (0, 0):
@@ -152,6 +163,7 @@ def _path(glyph: Glyph) -> QPainterPath:
         Badge.DESTINATION.name: _polygon(
             (0.16, -0.14), (0.16, -0.5), (0.5, -0.39), (0.21, -0.28), (0.21, -0.14)
         ),
+        Badge.UNKNOWN.name: _question_mark(),
         Badge.IDLE.name: _disc(0.14, 0.075, 0.3, -0.3),
         Badge.UNTRIED.name: _polygon((-0.45, 0.23), (-0.23, 0.23), (-0.23, 0.45), (-0.45, 0.45)),
     }[glyph.name]

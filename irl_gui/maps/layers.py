@@ -24,6 +24,8 @@ from irl_gui.maps.picture import Picture
 from irl_gui.maps.scales import Scale, learnt_scale, painted_scale, shared_scale, value_scale
 
 _NO_TRUTH = "There is no true reward to compare with. Paint one if you know it."
+_KNOWN_WITHIN = 0.1
+"""Of the largest reward. A smaller deviation would hardly change a cell's colour."""
 _FAINT_ARRIVALS = 0.25
 """Of the most visits. Below it, viridis is hard to tell from its darkest colour."""
 _FLAGGED_SHARES = 0.01, 0.2
@@ -82,6 +84,17 @@ def learnt_picture(forward: Forward, reward: Floats) -> Picture:
     return state_picture(world, reward, learnt_scale(reward, stretch))
 
 
+def _fitted(outcome: Outcome) -> Picture:
+    """The recovered reward, with a mark where the method admits that it knows nothing."""
+    fit = outcome.fit
+    picture = learnt_picture(outcome, fit.reward)
+    if fit.uncertainty is None:
+        return picture
+    sizes = np.abs(fit.reward - (picture.scale.centre or 0))
+    unknown = fit.uncertainty > np.maximum(sizes, _KNOWN_WITHIN * sizes.max())
+    return replace(picture, badges=_badges(outcome, Badge.UNKNOWN, unknown))
+
+
 def _true_scale(world: World, rewards: Floats) -> Scale:
     if isinstance(world, GridWorld):
         return painted_scale(rewards, world.step_reward)
@@ -120,12 +133,12 @@ def _true_reward(experiment: Experiment, idle: Bools | None) -> Picture:
 
 def _recovered_reward(outcome: Outcome) -> Picture:
     fit, experiment = outcome.fit, outcome.experiment
-    picture = learnt_picture(outcome, fit.reward)
+    picture = _fitted(outcome)
     if experiment.kept_reward is not None:
         return replace(picture, title="Kept reward")
     if not fit.degenerate:
         badges = _badges(outcome, Badge.CONTRADICTS, outcome.contradictions)
-        return replace(picture, badges=badges)
+        return replace(picture, badges={**picture.badges, **badges})
     too_sparse = (
         bool(fit.figures()["critical_lambda"]) and experiment.settings().get("lam") is not None
     )
@@ -271,7 +284,7 @@ LAYERS = {
     ),
     "difference": Layer("Recovered − true", _with_truth(_difference), ("outcome",)),
     "uncertainty": Layer("Uncertainty", _uncertainty, ("outcome",)),
-    "pinned": Layer("Pinned reward", lambda o: learnt_picture(o, o.fit.reward), ("pinned",)),
+    "pinned": Layer("Pinned reward", _fitted, ("pinned",)),
 }
 PAINTABLE = "true-reward"
 

@@ -53,6 +53,7 @@ def draw_marks(
         draw_wedges(sheet)
     if frame.cell >= GLYPH_CELL and not picture.axes:
         _grid_lines(sheet)
+    _unknown(sheet)
     draw_footsteps(sheet)
     if frame.cell >= GLYPH_CELL:
         _cell_marks(sheet)
@@ -76,7 +77,7 @@ def _cell_marks(sheet: Sheet) -> None:
         sheet.stamp(Glyph(name), whole)
     draw_arrows(sheet, numbered, 14 if sheet.picture.axes else 1)
     for badge, cells in sheet.picture.badges.items():
-        if badge is not Badge.DESTINATION:
+        if badge not in (Badge.UNKNOWN, Badge.DESTINATION):
             many = np.count_nonzero(cells := sheet.seen(cells)) > _MANY_BADGES
             glyph = Glyph(badge.name, shrunk=bool(many))
             sheet.stamp(glyph, cells, badge.colour(sheet.theme))
@@ -110,10 +111,21 @@ def _numbers(sheet: Sheet) -> Bools:
         # Side by side, the many copies of a step cost would run into one another.
         usual = sheet.levels == colours.LEVELS // 2
         shown = (shown | (values == 0)) & (~usual | (cell >= _ROOMY_CELL))
+    if Badge.UNKNOWN in picture.badges:
+        shown &= ~sheet.seen(picture.badges[Badge.UNKNOWN])
     for ink, cells in sheet.by_ink(shown):
         texts = map(picture.format.text, values[cells].tolist())
         print_numbers(sheet.painter, texts, sheet.centres(cells), ink, size)
     return shown
+
+
+def _unknown(sheet: Sheet) -> None:
+    """Faint, as they may cover most of the map. Over tiny cells, one stands for several."""
+    if (cells := sheet.picture.badges.get(Badge.UNKNOWN)) is not None:
+        every, spread = sheet.spread(1 if sheet.frame.cell >= GLYPH_CELL else _WEDGE_CELL)
+        sheet.painter.setOpacity(0.5)
+        sheet.stamp(Glyph(Badge.UNKNOWN.name), sheet.seen(cells) & spread, size=every)
+        sheet.painter.setOpacity(1)
 
 
 def _flags(sheet: Sheet) -> None:

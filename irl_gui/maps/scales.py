@@ -85,7 +85,8 @@ def learnt_scale(rewards: Floats, stretch: float | None = None) -> Scale:
     """
     usual = usual_value(rewards)
     shared = 2 * np.count_nonzero(np.abs(rewards - usual) <= _VISIBLE * abs(usual)) > rewards.size
-    scale = Scale.around(centre := usual if shared else 0.0, rewards)
+    centre = usual if shared and abs(usual) >= 0.005 * np.abs(rewards).max() else 0.0
+    scale = Scale.around(centre, rewards)
     sizes = np.abs(rewards - centre)
     coloured = sizes[sizes > _FINEST * (scale.high - centre)]
     if coloured.size < _VISIBLE * rewards.size:

@@ -157,3 +157,20 @@ def test_no_example_has_a_blank_thumbnail_or_a_name_for_a_shortcut(user):
         user.press("Ctrl+L")
     assert min(colours) > 1
     assert "Mountain car: hilltop" in user.window.commands.actions
+
+
+@pytest.mark.parametrize("side", [6, 60])
+def test_an_unknown_reward_looks_different_from_a_known_zero(qapp, side):
+    world = irl.GridWorld.from_rows(["." * side] * side, [(0, 0, 1)])
+    outcome = irl.run(irl.Experiment(world))
+    reward, spread = np.zeros((side, side)), np.full((side, side), 0.01)
+    reward[0, 0], spread[0, 0], spread[:, side // 2 :] = 1, 0.3, 0.3
+    fit = replace(outcome.fit, reward=reward.ravel(), uncertainty=spread.ravel())
+    outcome = replace(outcome, fit=fit, contradictions=np.zeros(side**2, bool))
+    picture = LAYERS["recovered-reward"].picture(Scene(outcome.experiment, outcome, outcome))
+    image, frame = drawn(picture)
+    left, top, right, bottom = frame.grid.toRect().getCoords()
+    dark = image[(top + bottom) // 2 : bottom, left + 1 : right].max(axis=2) < 190
+    known, unknown = np.array_split(dark, 2, axis=1)
+    assert known[:, :-8].sum() == 0 < unknown.sum()
+    assert f"the reward is unknown ({side**2 // 2:,})" in dict(placed_labels(picture, frame))
