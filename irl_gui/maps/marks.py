@@ -7,13 +7,13 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from irl_engine.support.arrays import Bools, Bytes
 from irl_engine.worlds.base import Tile
 from irl_gui.maps import colours
+from irl_gui.maps.actions import draw_arrows, draw_wedges, headings
 from irl_gui.maps.badges import Badge
 from irl_gui.maps.episodes import draw_footsteps
 from irl_gui.maps.frame import Frame
 from irl_gui.maps.glyphs import GLYPH_CELL, Glyph, glyph_bounds, stamp
 from irl_gui.maps.numbers import print_numbers
 from irl_gui.maps.picture import Picture
-from irl_gui.maps.policy import draw_arrows, draw_wedges, headings
 from irl_gui.maps.sheet import Sheet
 from irl_gui.theme import Theme
 

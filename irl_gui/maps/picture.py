@@ -28,7 +28,7 @@ class Picture:
     scale: Scale
     actions: tuple[Action, ...] = ()
     axes: tuple[Axis, Axis] | None = None
-    arrows: Arrows | Bytes | None = None
+    arrows: Arrows | None = None
     """Bit a of a cell is set if action a is drawn there."""
     wedges: Floats | None = None
     """rows × columns × actions: a value for each action, drawn as a wedge."""

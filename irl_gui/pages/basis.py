@@ -9,10 +9,10 @@ from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.methods.features import BasisMethod
 from irl_engine.worlds.base import Cell, Tile
 from irl_gui.maps.frame import Frame
-from irl_gui.maps.layers import state_picture
 from irl_gui.maps.overlay import outline
 from irl_gui.maps.picture import Picture
 from irl_gui.maps.scales import Scale
+from irl_gui.maps.state_maps import state_picture
 from irl_gui.maps.view import MapView
 from irl_gui.model.session import Session
 from irl_gui.pages.page import Page

@@ -13,8 +13,8 @@ from irl_engine.experiments.outcome import Forward
 from irl_engine.methods import METHODS
 from irl_engine.methods.linear.method import Linear
 from irl_gui.maps.figure import thumbnail
-from irl_gui.maps.layers import learnt_picture
 from irl_gui.maps.picture import Picture
+from irl_gui.maps.reward_maps import learnt_picture
 from irl_gui.model.session import Session
 from irl_gui.pages.page import Page
 from irl_gui.panels.scores import relevant_scores
