@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from time import perf_counter
@@ -14,9 +15,11 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from scipy.ndimage import gaussian_filter
 
 import irl_engine as irl
 from benchmarks.painted_worlds import painted_world
+from irl_engine.worlds.terrain import Terrain
 from irl_gui.model.session import Session
 from irl_gui.startup import prepare
 from irl_gui.window import MainWindow
@@ -102,8 +105,18 @@ def _frames(window: MainWindow, button: Qt.MouseButton) -> str:
     return "{:.1f} ({:.1f})".format(*np.percentile(times, [50, 95]))
 
 
-def _interactions(side: int) -> dict[str, str]:
-    with _window(painted_world("spots", 0, side)) as window:
+def _with_terrain(world: irl.GridWorld) -> irl.GridWorld:
+    """Four terrains in ragged patches, which cover four fifths of the grid."""
+    noise = np.random.default_rng(0).normal(size=world.shape)
+    ranks = gaussian_filter(noise, world.shape[0] / 30).argsort(None).argsort().reshape(world.shape)
+    names = ("grass", "mud", "road", "water")
+    terrains = tuple(Terrain(name[0], name, -0.01 * n) for n, name in enumerate(names, 1))
+    codes = np.frombuffer(b"gm.rw", np.uint8)[5 * ranks // ranks.size]
+    return replace(world, terrains=terrains, terrain_map=codes)
+
+
+def _interactions(world: irl.GridWorld) -> dict[str, str]:
+    with _window(world) as window:
         actions, view = window.commands.actions, window.workspace.board.cards[0].view
 
         def command(name: str) -> str:
@@ -134,7 +147,9 @@ def _start_up() -> float:
 
 
 def main() -> None:
-    columns = {f"{side}×{side}": _interactions(side) for side in (20, 64, 256, 512)}
+    worlds = {f"{side}×{side}": painted_world("spots", 0, side) for side in (20, 64, 256, 512)}
+    worlds |= {f"{name}, terrain": _with_terrain(worlds[name]) for name in ("20×20", "512×512")}
+    columns = {name: _interactions(world) for name, world in worlds.items()}
     print(f"| milliseconds | {' | '.join(columns)} |\n" + "|---" * (len(columns) + 1) + "|")
     for name in columns["20×20"]:
         print(f"| {name} | {' | '.join(column[name] for column in columns.values())} |")

@@ -19,7 +19,7 @@ class Cells(pg.ImageItem):
         self._given: Bytes | None = None
 
     def show_levels(self, levels: Bytes, table: Bytes) -> None:
-        """``levels`` is rows × columns of indices into ``table``, which is 256×3."""
+        """``levels`` is rows × columns of indices into ``table``, of 256 RGB or RGBA colours."""
         if levels is not self._given or table is not self.lut:
             self._given = levels
             self.setImage(levels, levels=None, autoLevels=False, lut=table)
@@ -35,8 +35,10 @@ class Cells(pg.ImageItem):
         starts[:, 1:] = levels[:, 1:] != levels[:, :-1]
         places = np.flatnonzero(starts)
         runs = np.column_stack([places, np.diff(places, append=levels.size), levels[starts]])
+        # An opaque one reaches under those drawn after it, so that no viewer shows seams.
+        overlap = 0.5 if self.lut.shape[1] == 3 else 0
         for place, length, level in runs.tolist():
-            row, column = divmod(place, columns)
-            # Each reaches under the ones drawn after it, so that no viewer shows seams.
-            width, height = min(length + 0.5, columns - column), min(1.5, rows - row)
-            painter.fillRect(QRectF(column, row, width, height), table[level])
+            if table[level].alpha():
+                row, column = divmod(place, columns)
+                size = min(length + overlap, columns - column), min(1 + overlap, rows - row)
+                painter.fillRect(QRectF(column, row, *size), table[level])

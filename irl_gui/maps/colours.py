@@ -12,6 +12,8 @@ from irl_gui.theme import Theme
 LEVELS = 253
 """An odd number, so that zero has a level of its own. The next three are not values."""
 BLANK, WALL, ALERT = LEVELS, LEVELS + 1, LEVELS + 2
+BRIGHTNESS = np.array([0.299, 0.587, 0.114])
+"""The weights of red, green and blue, from ITU-R BT.601."""
 INKS = ("#141922", "#ffffff")
 """For marks on light and on dark cells."""
 FLAG = "#ff8a1f"
@@ -35,7 +37,7 @@ def qt_colours(theme: Theme, diverging: bool) -> list[QColor]:
 
 @cache
 def dark_levels(theme: Theme, diverging: bool) -> Bools:
-    return colour_table(theme, diverging) @ [0.299, 0.587, 0.114] < 135
+    return colour_table(theme, diverging) @ BRIGHTNESS < 135
 
 
 def levels_of(shares: Floats) -> Bytes:

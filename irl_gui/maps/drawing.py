@@ -11,6 +11,7 @@ from irl_gui.maps.frame import Frame
 from irl_gui.maps.key import draw_key
 from irl_gui.maps.marks import draw_marks, shown_levels
 from irl_gui.maps.picture import Picture
+from irl_gui.maps.terrain import border_cells
 from irl_gui.theme import Theme
 
 _REACH = 100
@@ -27,9 +28,10 @@ class Drawing:
         """``scene`` is that of a view, if there is one. A ``bare`` drawing has only the cells."""
         self._scene = scene or pg.GraphicsScene()
         self._frame: Frame | None = None
-        self._cells = Cells()
+        self._cells, self._borders = Cells(), Cells()
         self._box = pg.ViewBox(enableMouse=False, enableMenu=False, invertY=True)
-        self._box.addItem(self._cells, ignoreBounds=True)
+        for image in (self._cells, self._borders):
+            self._box.addItem(image, ignoreBounds=True)
         self._edges = () if bare else (Ruler("bottom"), Ruler("left"), ColourBar())
         for item in (self._box, *self._edges):
             self._scene.addItem(item)
@@ -40,6 +42,10 @@ class Drawing:
             return
         levels = shown_levels(picture, frame)
         self._cells.show_levels(levels, colours.colour_table(theme, picture.scale.diverging))
+        borders = border_cells(picture, frame.cell)
+        self._borders.setVisible(borders is not None)
+        if borders:
+            self._borders.show_levels(*borders)
         if frame != self._frame:
             self._look_through(frame)
         if self._edges:

@@ -19,7 +19,9 @@ from PySide6.QtGui import (
 )
 
 from irl_engine.worlds.actions import Action
+from irl_engine.worlds.terrain import PATTERNS
 from irl_gui.maps.badges import Badge
+from irl_gui.maps.patterns import motif
 
 GLYPH_CELL = 7
 """The smallest cell, in pixels, in which shapes are drawn."""
@@ -32,7 +34,7 @@ class Glyph(NamedTuple):
     weight: int = 1
     """The thickness of a ``step``."""
     shrunk: bool = False
-    """A badge drawn smaller, towards its corner."""
+    """A badge or a terrain's motif, drawn smaller and towards the corners."""
 
 
 def on_pixels(painter: QPainter) -> bool:
@@ -140,6 +142,10 @@ def _path(glyph: Glyph) -> QPainterPath:
         large = QTransform.fromScale(1000, 1000)
         gapped = large.map(_path(Glyph(glyph.name))).subtracted(large.map(shapes))
         return large.inverted()[0].map(gapped)
+    if glyph.name in PATTERNS:
+        corners = (QTransform(0.4, 0, 0, 0.4, each, each * 1.1) for each in (-0.27, 0.27))
+        whole = motif(glyph.name)
+        return _joined(corner.map(whole) for corner in corners) if glyph.shrunk else whole
     if glyph.shrunk:
         whole = _path(Glyph(glyph.name))
         centre = whole.boundingRect().center()

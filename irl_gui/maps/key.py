@@ -1,4 +1,4 @@
-"""The key under a map: what its marks mean, flowed over as many lines as it needs."""
+"""The key under a map: its terrains and what its marks mean."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
@@ -15,6 +15,7 @@ from irl_gui.maps.frame import KEY_LINE, Frame
 from irl_gui.maps.glyphs import GLYPH_CELL, Glyph, glyph_bounds, stamp
 from irl_gui.maps.lettering import SMALL_TYPE, font, label
 from irl_gui.maps.picture import Picture
+from irl_gui.maps.terrain import draw_swatch
 from irl_gui.theme import Theme
 
 _SYMBOL, _GAP, _MARGIN = 18, 12, 8
@@ -31,17 +32,18 @@ class _Entry(NamedTuple):
 
 def key_lines(picture: Picture, width: float) -> int:
     """How many lines the key needs under a map that is, with its margins, ``width`` pixels wide."""
-    return max(len(_flow(list(_entries(picture)), width - 2 * _MARGIN)), 1)
+    room = width - 2 * _MARGIN
+    # Marks always have a line, so that the map stays put as they come and go.
+    return len(_flow(_terrains(picture), room)) + max(len(_flow(list(_marks(picture)), room)), 1)
 
 
 def draw_key(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:
     """Fill ``frame.key``. If the entries need more lines than that has, say how many are left."""
     scale, room = frame.scale, frame.key.width() / frame.scale - 2 * _MARGIN
-    entries = [each for each in _entries(picture) if frame.cell >= each.smallest_cell]
-    lines, kept = _flow(entries, room), len(entries)
-    while kept and len(lines) > round(frame.key.height() / scale / KEY_LINE):
-        kept -= 1
-        lines = _flow([*entries[:kept], _Entry(f"and {len(entries) - kept} more")], room)
+    most = round(frame.key.height() / scale / KEY_LINE)
+    marks = [each for each in _marks(picture) if frame.cell >= each.smallest_cell]
+    lines = _fitted(_terrains(picture), room, most - 1)
+    lines += _fitted(marks, room, most - len(lines))
     widest = max((sum(_width(each) + _GAP for each in line) - _GAP for line in lines), default=0)
     left = min(frame.window.left(), frame.key.right() - (widest + _MARGIN) * scale)
     painter.save()
@@ -59,7 +61,16 @@ def draw_key(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) ->
     painter.restore()
 
 
-def _entries(picture: Picture) -> Iterator[_Entry]:
+def _terrains(picture: Picture) -> list[_Entry]:
+    return [_Entry(_one_line(each.name), partial(draw_swatch, each)) for each in picture.terrains]
+
+
+def _one_line(name: str) -> str:
+    """A control character would break the line, or make an SVG file invalid."""
+    return "".join(each if each.isprintable() else " " for each in name)
+
+
+def _marks(picture: Picture) -> Iterator[_Entry]:
     for badge, cells in picture.badges.items():
         if count := np.count_nonzero(cells):
             text = picture.legends.get(badge, f"{badge.value} ({count:,})")
@@ -82,6 +93,14 @@ def _badge(badge: Badge, painter: QPainter, square: QRectF, theme: Theme) -> Non
     centre: QPointF = square.center() - bounds.center() * size
     colour = badge.colour(theme) or theme.muted
     stamp(painter, glyph, colour, size, [(centre.x(), centre.y())])
+
+
+def _fitted(entries: list[_Entry], room: float, most_lines: int) -> list[list[_Entry]]:
+    lines, kept = _flow(entries, room), len(entries)
+    while kept and len(lines) > most_lines:
+        kept -= 1
+        lines = _flow([*entries[:kept], _Entry(f"and {len(entries) - kept} more")], room)
+    return lines[:most_lines]
 
 
 def _flow(entries: list[_Entry], room: float) -> list[list[_Entry]]:

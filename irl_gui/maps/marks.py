@@ -15,6 +15,7 @@ from irl_gui.maps.glyphs import GLYPH_CELL, Glyph, glyph_bounds, stamp
 from irl_gui.maps.numbers import print_numbers
 from irl_gui.maps.picture import Picture
 from irl_gui.maps.sheet import Sheet
+from irl_gui.maps.terrain import draw_terrain
 from irl_gui.theme import Theme
 
 _WEDGE_CELL = 14
@@ -53,6 +54,7 @@ def draw_marks(
         draw_wedges(sheet)
     if frame.cell >= GLYPH_CELL and not picture.axes:
         _grid_lines(sheet)
+    draw_terrain(sheet)
     _unknown(sheet)
     draw_footsteps(sheet)
     if frame.cell >= GLYPH_CELL:
@@ -107,7 +109,10 @@ def _numbers(sheet: Sheet) -> Bools:
         return none
     values = sheet.seen(picture.values)
     shown = picture.format.tells(values, scale)
-    if scale.centre:
+    if not scale.diverging and scale.low < 0:
+        # Among values of both signs, zero is a value like any other.
+        shown = ~np.isnan(values)
+    elif scale.centre:
         # Side by side, the many copies of a step cost would run into one another.
         usual = sheet.levels == colours.LEVELS // 2
         shown = (shown | (values == 0)) & (~usual | (cell >= _ROOMY_CELL))

@@ -10,6 +10,7 @@ from irl_engine.analysis.footsteps import Footsteps
 from irl_engine.support.arrays import Bools, Bytes, Floats
 from irl_engine.worlds.actions import Action, Arrows
 from irl_engine.worlds.base import Axis, Tile
+from irl_engine.worlds.terrain import Terrain
 from irl_gui.maps import colours
 from irl_gui.maps.badges import Badge
 from irl_gui.maps.numbers import Format
@@ -36,6 +37,10 @@ class Picture:
     legends: Mapping[Badge, str] = field(default_factory=dict)
     """In place of the badges' usual ones."""
     footsteps: Footsteps | None = None
+    terrains: tuple[Terrain, ...] = ()
+    """Those that occur in ``terrain_map``."""
+    terrain_map: Bytes | None = None
+    """rows × columns: the code of each cell's terrain. None if no cell has any."""
     note: str = ""
     """A remark for the key."""
     message: str = ""

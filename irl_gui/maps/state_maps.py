@@ -8,6 +8,7 @@ from irl_engine.experiments.outcome import Forward
 from irl_engine.support.arrays import Bools, Floats
 from irl_engine.worlds.actions import Arrows
 from irl_engine.worlds.base import World
+from irl_engine.worlds.grid import GridWorld
 from irl_gui.maps.badges import Badge
 from irl_gui.maps.picture import Picture
 from irl_gui.maps.scales import Scale
@@ -16,6 +17,10 @@ from irl_gui.maps.scales import Scale
 def state_picture(world: World, values: Floats, scale: Scale, **details: Any) -> Picture:
     """A map of one value per state. ``details`` are further fields of the picture."""
     grid = world.to_grid(values)
+    if isinstance(world, GridWorld) and world.terrains:
+        codes = world.terrain_map.tobytes()
+        if present := tuple(each for each in world.terrains if each.code in codes):
+            details |= {"terrains": present, "terrain_map": world.terrain_map}
     return Picture("", world.tiles, grid, scale, world.actions, world.axes, **details)
 
 

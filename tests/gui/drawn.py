@@ -10,6 +10,7 @@ from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
 from irl_engine.worlds.base import Tile
 from irl_gui.maps.drawing import Drawing
 from irl_gui.maps.frame import Frame
+from irl_gui.maps.key import key_lines
 from irl_gui.maps.picture import Picture
 from irl_gui.maps.scales import Scale
 from irl_gui.theme import LIGHT
@@ -43,7 +44,8 @@ def svg_pixels(path, size):
 
 def drawn(picture, frame=None, size=SIZE):
     """The pixels of a picture, and where its cells fell."""
-    frame = frame or Frame.fit(QRectF(QPointF(), size), picture, density=1)
+    lines = key_lines(picture, size.width())
+    frame = frame or Frame.fit(QRectF(QPointF(), size), picture, density=1, key_lines=lines)
     with QPainter(image := _paper(size)) as painter:
         Drawing().draw(painter, picture, frame, LIGHT)
     return pixels_of(image), frame
