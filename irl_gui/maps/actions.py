@@ -31,16 +31,16 @@ def headings(sheet: Sheet, among: Bools) -> Iterator[tuple[tuple[Action, ...], B
             yield chosen, among & (arrows == bits)
 
 
-def draw_arrows(sheet: Sheet, numbered: Bools, room: float) -> None:
-    """``room`` pixels apart at least. In ``numbered`` cells they shrink to pointers at the edge."""
-    every, spread = sheet.spread(room)
-    framed = (sheet.tiles != Tile.FLOOR) & (every == 1)
-    for chosen, cells in headings(sheet, spread):
+def draw_arrows(sheet: Sheet, numbered: Bools | None = None) -> None:
+    """In ``numbered`` cells they shrink to pointers at the edge."""
+    numbered = np.zeros(sheet.tiles.shape, bool) if numbered is None else numbered
+    framed = (sheet.tiles != Tile.FLOOR) & (sheet.every == 1)
+    for chosen, cells in headings(sheet, np.ones_like(numbered)):
         if len(chosen) == len(sheet.picture.actions):
-            sheet.stamp(Glyph("indifferent"), cells & ~numbered, size=every)
+            sheet.stamp(Glyph("indifferent"), cells & ~numbered)
             continue
         sheet.stamp(Glyph("pointers", chosen), cells & numbered)
-        sheet.stamp(Glyph("arrows", chosen), cells & ~numbered & ~framed, size=every)
+        sheet.stamp(Glyph("arrows", chosen), cells & ~numbered & ~framed)
         sheet.stamp(Glyph("arrows", chosen), cells & ~numbered & framed, size=_INSIDE_RING)
 
 

@@ -1,4 +1,4 @@
-"""The numbered edges of a map: its two axes and its colour bar. pyqtgraph lays them out."""
+"""The numbered edges of a map: continuous axes and the colour bar. pyqtgraph lays them out."""
 
 import math
 from typing import Any
@@ -20,9 +20,6 @@ from irl_gui.theme import Theme
 _DEPTH = 60
 """Room for the longest tick label, in pixels."""
 _LABEL_SPACING = 24
-_RULER_TYPE = 9
-_RULER_SPACING = 34
-"""The least distance between two row or column numbers, in pixels."""
 
 
 class _Edge(pg.AxisItem):
@@ -34,12 +31,12 @@ class _Edge(pg.AxisItem):
         self.setStyle(maxTickLevel=0, autoExpandTextSpace=False, hideOverlappingLabels=_DEPTH)
         self._look: tuple[Any, ...] = ()
 
-    def restyle(self, colour: str, scale: float, pixels: float, tick: int) -> None:
-        if (look := (colour, scale, pixels, tick)) != self._look:
+    def restyle(self, colour: str, scale: float, tick: int) -> None:
+        if (look := (colour, scale, tick)) != self._look:
             self._look = look
             self.setTextPen(colour)
-            self.setTickPen(pg.mkPen(colour if tick else None, cosmetic=False))
-            self.setStyle(tickFont=font(pixels * scale), tickLength=round(tick * scale))
+            self.setTickPen(pg.mkPen(colour, cosmetic=False))
+            self.setStyle(tickFont=font(SMALL_TYPE * scale), tickLength=round(tick * scale))
             self.setStyle(tickTextOffset=round(3 * scale))
             (self.setHeight if self.orientation == "bottom" else self.setWidth)(_DEPTH * scale)
 
@@ -55,44 +52,27 @@ class _Edge(pg.AxisItem):
             self.drawPicture(painter, *specs)
 
 
-class Ruler(_Edge):
-    """The left or bottom edge: a continuous world's axis, or else row or column numbers."""
-
-    def __init__(self, side: str) -> None:
-        super().__init__(side)
-        self._counts_cells = True
+class ContinuousAxis(_Edge):
+    """The left or bottom axis of a continuous world."""
 
     def place(self, picture: Picture, frame: Frame, theme: Theme, cells: list[float]) -> None:
         """Follow ``frame``. ``cells`` is the range of rows or columns in view."""
-        across, window, depth = self.orientation == "bottom", frame.window, _DEPTH * frame.scale
-        self._counts_cells = picture.axes is None
-        style = (_RULER_TYPE, 0) if self._counts_cells else (SMALL_TYPE, 3)
-        self.restyle(theme.muted, frame.scale, *style)
-        if across:
-            self.setGeometry(window.left(), window.bottom(), window.width(), depth)
-        else:
-            self.setGeometry(window.left() - depth, window.top(), depth, window.height())
-        rows, columns = picture.tiles.shape
+        self.setVisible(picture.axes is not None)
         if picture.axes is None:
-            # A cell's number stands at its middle.
-            ends = [cell - 0.5 for cell in (cells if across else reversed(cells))]
-        elif across:
+            return
+        self.restyle(theme.muted, frame.scale, tick=3)
+        window, depth = frame.window, _DEPTH * frame.scale
+        rows, columns = picture.tiles.shape
+        if self.orientation == "bottom":
+            self.setGeometry(window.left(), window.bottom(), window.width(), depth)
             ends = [picture.axes[0].at(column / columns) for column in cells]
         else:
+            self.setGeometry(window.left() - depth, window.top(), depth, window.height())
             ends = [picture.axes[1].at(1 - row / rows) for row in reversed(cells)]
         if ends != self.range:
             self.setRange(*ends)
 
-    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        if not self._counts_cells:
-            return super().tickSpacing(low, high, size)
-        least = (high - low) * _RULER_SPACING * self.style["tickFont"].pixelSize() / _RULER_TYPE
-        steps = (1, 2, 5, 10, 20, 50, 100, 200)
-        return [(next((step for step in steps if step * size >= least), 500), 0)]
-
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        if self._counts_cells:
-            return [str(round(value)) for value in values]
         return _tick_labels([round(value / spacing) * spacing for value in values])
 
 
@@ -134,7 +114,7 @@ class ColourBar(_Edge):
             window.right() + 8 * scale, window.center().y() - height / 2, 8 * scale, height
         )
         self._strip = strip
-        self.restyle(theme.muted, scale, SMALL_TYPE, 2)
+        self.restyle(theme.muted, scale, tick=2)
         self.setGeometry(strip.right(), strip.top(), _DEPTH * scale, height)
         table = colours.qt_colours(theme, picture.scale.diverging)
         for level in range(0, colours.LEVELS, 9):

@@ -16,13 +16,10 @@ class Cells(pg.ImageItem):
 
     def __init__(self) -> None:
         super().__init__(axisOrder="row-major")
-        self._given: Bytes | None = None
 
     def show_levels(self, levels: Bytes, table: Bytes) -> None:
         """``levels`` is rows × columns of indices into ``table``, of 256 RGB or RGBA colours."""
-        if levels is not self._given or table is not self.lut:
-            self._given = levels
-            self.setImage(levels, levels=None, autoLevels=False, lut=table)
+        self.setImage(levels, levels=None, autoLevels=False, lut=table)
 
     def paint(self, painter: QPainter, *options: Any) -> None:
         if on_pixels(painter):

@@ -5,12 +5,13 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from irl_gui.maps import colours
-from irl_gui.maps.axes import ColourBar, Ruler, name_axes
+from irl_gui.maps.axes import ColourBar, ContinuousAxis, name_axes
 from irl_gui.maps.cells import Cells
 from irl_gui.maps.frame import Frame
 from irl_gui.maps.key import draw_key
 from irl_gui.maps.marks import draw_marks, shown_levels
 from irl_gui.maps.picture import Picture
+from irl_gui.maps.rulers import draw_rulers
 from irl_gui.maps.terrain import border_cells
 from irl_gui.theme import Theme
 
@@ -28,11 +29,14 @@ class Drawing:
         """``scene`` is that of a view, if there is one. A ``bare`` drawing has only the cells."""
         self._scene = scene or pg.GraphicsScene()
         self._frame: Frame | None = None
+        self._coloured: tuple[Picture, float, Theme] | None = None
         self._cells, self._borders = Cells(), Cells()
         self._box = pg.ViewBox(enableMouse=False, enableMenu=False, invertY=True)
         for image in (self._cells, self._borders):
             self._box.addItem(image, ignoreBounds=True)
-        self._edges = () if bare else (Ruler("bottom"), Ruler("left"), ColourBar())
+        self._edges = (
+            () if bare else (ContinuousAxis("bottom"), ContinuousAxis("left"), ColourBar())
+        )
         for item in (self._box, *self._edges):
             self._scene.addItem(item)
 
@@ -40,25 +44,21 @@ class Drawing:
         """Paint ``picture`` where ``frame`` says, on any device."""
         if frame.window.isEmpty():
             return
-        levels = shown_levels(picture, frame)
-        self._cells.show_levels(levels, colours.colour_table(theme, picture.scale.diverging))
-        borders = border_cells(picture, frame.cell)
-        self._borders.setVisible(borders is not None)
-        if borders:
-            self._borders.show_levels(*borders)
+        if (picture, frame.cell, theme) != self._coloured:
+            self._colour_cells(picture, frame, theme)
         if frame != self._frame:
             self._look_through(frame)
         if self._edges:
             across, up, bar = self._edges
-            for ruler, cells in zip((across, up), self._box.viewRange(), strict=True):
-                ruler.place(picture, frame, theme, cells)
+            for axis, cells in zip((across, up), self._box.viewRange(), strict=True):
+                axis.place(picture, frame, theme, cells)
             bar.place(picture, frame, theme)
             bar.draw_strip(painter)
         reach = _REACH * frame.scale
         area = frame.window.adjusted(-reach, -reach, reach, reach)
         self._scene.prepareForPaint()
         self._scene.render(painter, area, area)
-        draw_marks(painter, picture, levels, frame, theme)
+        draw_marks(painter, picture, self._cells.image, frame, theme)
         if self._edges:
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.setPen(QPen(QColor(theme.border), 1))
@@ -66,7 +66,18 @@ class Drawing:
             painter.setPen(QColor(theme.muted))
             if picture.axes:
                 name_axes(painter, picture.axes[0].name, picture.axes[1].name, frame)
+            else:
+                draw_rulers(painter, frame, theme)
             draw_key(painter, picture, frame, theme)
+
+    def _colour_cells(self, picture: Picture, frame: Frame, theme: Theme) -> None:
+        self._coloured = picture, frame.cell, theme
+        table = colours.colour_table(theme, picture.scale.diverging)
+        self._cells.show_levels(shown_levels(picture, frame), table)
+        borders = border_cells(picture, frame.cell)
+        self._borders.setVisible(borders is not None)
+        if borders:
+            self._borders.show_levels(*borders)
 
     def _look_through(self, frame: Frame) -> None:
         self._frame, window = frame, frame.window

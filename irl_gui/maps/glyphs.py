@@ -52,9 +52,15 @@ def stamp(
     """Draw a glyph many times: as a cached sprite on pixels, and as a path in vector files."""
     if on_pixels(painter):
         density = painter.deviceTransform().m11()
-        sprite = _sprite(glyph, colour, max(round(size * density), 1), density)
+        sprite = _sprite(glyph, colour, max(round(size * density), 1))
+        # In the device's own pixels, since whole numbers are placed twice as quickly.
+        painter.save()
+        painter.scale(1 / density, 1 / density)
+        shift = 0.5 - size * density / 2
         for x, y in centres:
-            painter.drawPixmap(QPointF(x - size / 2, y - size / 2), sprite)
+            left, top = math.floor(x * density + shift), math.floor(y * density + shift)
+            painter.drawPixmap(left, top, sprite)
+        painter.restore()
     else:
         path = QTransform.fromScale(size, size).map(_path(glyph))
         for x, y in centres:
@@ -62,7 +68,7 @@ def stamp(
 
 
 @lru_cache(maxsize=512)
-def _sprite(glyph: Glyph, colour: str, pixels: int, density: float) -> QPixmap:
+def _sprite(glyph: Glyph, colour: str, pixels: int) -> QPixmap:
     sprite = QPixmap(pixels, pixels)
     sprite.fill(Qt.GlobalColor.transparent)
     with QPainter(sprite) as painter:
@@ -70,7 +76,6 @@ def _sprite(glyph: Glyph, colour: str, pixels: int, density: float) -> QPixmap:
         painter.scale(pixels, pixels)
         painter.translate(0.5, 0.5)
         painter.fillPath(_path(glyph), QColor(colour))
-    sprite.setDevicePixelRatio(density)
     return sprite
 
 

@@ -62,7 +62,7 @@ def draw_marks(
     else:
         _spots(sheet)
         if picture.axes:
-            draw_arrows(sheet, np.zeros(sheet.tiles.shape, bool), 17 * frame.scale)
+            draw_arrows(sheet.thinned(17 * frame.scale))
     painter.restore()
     _flags(sheet)
 
@@ -77,7 +77,10 @@ def _cell_marks(sheet: Sheet) -> None:
                 sheet.stamp(Glyph(name, chosen), cells)
                 whole = whole & ~cells
         sheet.stamp(Glyph(name), whole)
-    draw_arrows(sheet, numbered, 14 if sheet.picture.axes else 1)
+    if sheet.picture.axes and sheet.frame.cell < _WEDGE_CELL:
+        draw_arrows(sheet.thinned(_WEDGE_CELL))
+    else:
+        draw_arrows(sheet, numbered)
     for badge, cells in sheet.picture.badges.items():
         if badge not in (Badge.UNKNOWN, Badge.DESTINATION):
             many = np.count_nonzero(cells := sheet.seen(cells)) > _MANY_BADGES
@@ -127,9 +130,9 @@ def _numbers(sheet: Sheet) -> Bools:
 def _unknown(sheet: Sheet) -> None:
     """Faint, as they may cover most of the map. Over tiny cells, one stands for several."""
     if (cells := sheet.picture.badges.get(Badge.UNKNOWN)) is not None:
-        every, spread = sheet.spread(1 if sheet.frame.cell >= GLYPH_CELL else _WEDGE_CELL)
+        sheet = sheet if sheet.frame.cell >= GLYPH_CELL else sheet.thinned(_WEDGE_CELL)
         sheet.painter.setOpacity(0.5)
-        sheet.stamp(Glyph(Badge.UNKNOWN.name), sheet.seen(cells) & spread, size=every)
+        sheet.stamp(Glyph(Badge.UNKNOWN.name), sheet.seen(cells))
         sheet.painter.setOpacity(1)
 
 

@@ -18,6 +18,7 @@ from irl_gui.theme import Theme
 
 _MOTIF_CELL = 10
 """The least room for a motif, in pixels. Over smaller cells, one stands for several."""
+_MOTIF_SPACING = 17
 _CORNER_CELL = 22
 """From this size motifs keep to the corners, clear of numbers. Beside arrows they always do."""
 _CONTRAST = 40
@@ -50,26 +51,24 @@ def draw_terrain(sheet: Sheet) -> None:
     picture, cell = sheet.picture, sheet.frame.cell
     if picture.terrain_map is None:
         return
-    codes = sheet.seen(picture.terrain_map)
-    every, spread = sheet.spread(_MOTIF_CELL if cell >= _MOTIF_CELL else _MOTIF_CELL + 3)
-    spread &= sheet.tiles != Tile.WALL.value
+    thin = sheet if cell >= _MOTIF_CELL else sheet.thinned(_MOTIF_SPACING)
+    codes, size = _codes(thin, picture.terrain_map), 1 if thin is sheet else 0.7
     in_corners = cell >= (_CORNER_CELL if picture.arrows is None else _MOTIF_CELL)
     for terrain in picture.terrains:
-        cells = spread & (codes == terrain.code)
+        cells = codes == terrain.code
         glyph = Glyph(terrain.pattern, shrunk=in_corners)
-        size = min(every, (_MOTIF_CELL + 3) / cell) if every > 1 else 1
         if picture.scale.diverging:
             coloured = cells.copy()
-            coloured[cells] = _shows_on(terrain, sheet.theme)[sheet.levels[cells]]
+            coloured[cells] = _shows_on(terrain, sheet.theme)[thin.levels[cells]]
             sheet.painter.setOpacity(0.8)
-            sheet.stamp(glyph, coloured, terrain.colour, size)
+            thin.stamp(glyph, coloured, terrain.colour, size)
             cells &= ~coloured
         # No one colour shows on all of viridis, so there the shape alone names the terrain.
         sheet.painter.setOpacity(0.35)
-        sheet.stamp(glyph, cells, size=size)
+        thin.stamp(glyph, cells, size=size)
     sheet.painter.setOpacity(1)
     if cell >= GLYPH_CELL:
-        _borders(sheet, np.where(sheet.tiles == Tile.WALL.value, BARE, codes))
+        _borders(sheet, _codes(sheet, picture.terrain_map))
 
 
 def border_cells(picture: Picture, cell: float) -> tuple[Bytes, Bytes] | None:
@@ -88,22 +87,38 @@ def border_cells(picture: Picture, cell: float) -> tuple[Bytes, Bytes] | None:
     return codes * border, _border_table(picture.terrains)
 
 
+def _codes(sheet: Sheet, terrain_map: Bytes) -> Bytes:
+    return sheet.seen(terrain_map) * (sheet.tiles != Tile.WALL.value)
+
+
 def _borders(sheet: Sheet, codes: Bytes) -> None:
-    """Just inside each region, so that neighbouring terrains both show theirs."""
-    cell, corner = sheet.frame.cell, sheet.frame.point(*sheet.region[:2])
+    painter, cell = sheet.painter, sheet.frame.cell
     width = min(max(round(cell / 16), 1), 3)
-    # The edge of the view is no border.
-    padded = np.pad(codes, 1, mode="edge")
+    lines = _border_lines(codes.tobytes(), codes.shape[1], cell, width)
+    painter.save()
+    painter.translate(sheet.frame.point(*sheet.region[:2]))
     for terrain in sheet.picture.terrains:
-        own, lines = padded == terrain.code, []
+        if own := lines.get(terrain.code):
+            painter.setPen(QPen(QColor(terrain.colour), width, c=Qt.PenCapStyle.FlatCap))
+            painter.drawLines(own)
+    painter.restore()
+
+
+@lru_cache(maxsize=4)
+def _border_lines(codes: bytes, columns: int, cell: float, width: int) -> dict[int, list[QLineF]]:
+    """By code, lines just inside each region. Cached, since all the maps need the same ones."""
+    # The edge of the view is no border.
+    padded = np.pad(np.frombuffer(codes, np.uint8).reshape(-1, columns), 1, mode="edge")
+    lines = {}
+    for code in set(codes) - {0, BARE}:
+        own, ends = padded == code, []
         for grid, order in ((own, [0, 1, 2, 3]), (own.T, [1, 0, 3, 2])):
             for beyond, inset in ((grid[:-2], width / 2), (grid[2:], cell - width / 2)):
                 rows, firsts, lasts = _runs((grid[1:-1] & ~beyond)[:, 1:-1])
                 ys = rows * cell + inset
-                lines.append(np.column_stack([firsts * cell, ys, lasts * cell, ys])[:, order])
-        if len(ends := np.vstack(lines) + np.tile([corner.x(), corner.y()], 2)):
-            sheet.painter.setPen(QPen(QColor(terrain.colour), width, c=Qt.PenCapStyle.FlatCap))
-            sheet.painter.drawLines([QLineF(*each) for each in ends.tolist()])
+                ends.append(np.column_stack([firsts * cell, ys, lasts * cell, ys])[:, order])
+        lines[code] = [QLineF(*each) for each in np.vstack(ends).tolist()]
+    return lines
 
 
 def _runs(cells: Bools) -> tuple[Ints, Ints, Ints]:
