@@ -27,6 +27,10 @@ class Features(ComparedByValue):
     """S: a place in ``names``, or ``NO_TERRAIN``."""
     names: tuple[str, ...]
 
+    @property
+    def has_terrain(self) -> bool:
+        return bool((self.terrain != NO_TERRAIN).any())
+
     def same_layout(self, other: "Features") -> bool:
         return (
             self.shape == other.shape

@@ -1,12 +1,13 @@
-"""Seeded layouts to start from, each with a start and a goal that can be reached from it."""
+"""Seeded worlds to start from. A layout of walls has a goal that can be reached from its start."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
 from irl_engine.editing.arranging import Size
+from irl_engine.editing.feature_worlds import binaryworld, objectworld
 from irl_engine.support.arrays import Bools
 from irl_engine.support.settings import setting
 from irl_engine.worlds.base import Tile
@@ -15,11 +16,22 @@ from irl_engine.worlds.grid import GridWorld
 
 @dataclass(frozen=True)
 class Generator(Size):
+    """A ``pattern`` of ``rows`` × ``columns`` cells from a ``seed``. ``world()`` makes it.
+
+    ``room`` is the side of each room, and ``density`` the share of walls among obstacles.
+    """
+
     pattern: str = setting(
         "maze",
         "Pattern",
         "The kind of layout",
-        choices={"maze": "Maze", "rooms": "Rooms", "obstacles": "Random obstacles"},
+        choices={
+            "maze": "Maze",
+            "rooms": "Rooms",
+            "obstacles": "Random obstacles",
+            "objectworld": "Objectworld",
+            "binaryworld": "Binaryworld",
+        },
     )
     room: int = setting(
         4,
@@ -41,15 +53,18 @@ class Generator(Size):
     def world(self) -> GridWorld:
         from scipy.ndimage import label  # Importing it up front would slow every start.
 
+        rng = np.random.default_rng(self.seed)
+        name = f"{self.specs()['pattern'].choices[self.pattern]} {self.seed}"
+        if whole := {"objectworld": objectworld, "binaryworld": binaryworld}.get(self.pattern):
+            return replace(whole((self.rows, self.columns), rng), name=name)
         build = {"maze": self._maze, "rooms": self._rooms, "obstacles": self._obstacles}
-        free = build[self.pattern](np.random.default_rng(self.seed))
+        free = build[self.pattern](rng)
         free[0, 0] |= not free.any()
         patches, _ = label(free)
         largest = np.flatnonzero(patches == np.bincount(patches[free]).argmax())
         layout, rewards = np.where(free, Tile.FLOOR, Tile.WALL), np.zeros(free.shape)
         layout.flat[largest[0]] = Tile.START
         layout.flat[largest[-1]], rewards.flat[largest[-1]] = Tile.TERMINAL, 1
-        name = f"{self.specs()['pattern'].choices[self.pattern]} {self.seed}"
         return GridWorld(layout, rewards, name=name, slip=0.1, gamma=0.95)
 
     def _maze(self, rng: np.random.Generator) -> Bools:

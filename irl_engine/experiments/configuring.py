@@ -63,8 +63,8 @@ def configure(experiment: Experiment, settings: Mapping[str, Any]) -> Experiment
 
 def check_effect(runs: Iterable[tuple[Experiment, Mapping[str, Any]]]) -> None:
     """Refuse a setting that applies in none of the runs, whose results it would mislabel."""
-    # Seeds are harmless, and sweeps give them to every method alike.
-    given, applied = set[str](), {"seed", *Sampling.specs()}
+    # These are harmless where they do nothing.
+    given, applied = set[str](), {"seed", "learn", *Sampling.specs()}
     for experiment, settings in runs:
         given |= settings.keys()
         if not given <= applied:

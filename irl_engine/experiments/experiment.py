@@ -10,12 +10,12 @@ from irl_engine.experts.demonstrations import Demonstration, check_amount
 from irl_engine.experts.observation import Observation
 from irl_engine.experts.trajectories import NO_ACTION
 from irl_engine.methods import METHODS
-from irl_engine.methods.base import Ability, Method
+from irl_engine.methods.base import Method
 from irl_engine.methods.linear.method import Linear
 from irl_engine.methods.models import RewardModel
 from irl_engine.support.arrays import Bools, ComparedByValue, frozen
 from irl_engine.support.errors import InputError
-from irl_engine.support.settings import Spec
+from irl_engine.support.settings import AUTOMATIC, Spec
 from irl_engine.worlds.actions import Arrows
 from irl_engine.worlds.base import World
 
@@ -67,9 +67,15 @@ class Experiment(ComparedByValue):
     def applicable_settings(self) -> dict[str, Any]:
         """The settings that have an effect, given all the others."""
         shared = self.world.applicable() | self.observation.applicable()
-        if Ability.RANDOM in self.method.abilities:
+        if self.method.random:
             shared["seed"] = self.observation.seed
-        return self._named(shared, self.method.applicable())
+        return self._named(shared, self.applicable_method_settings())
+
+    def applicable_method_settings(self) -> dict[str, Any]:
+        settings = self.method.applicable()
+        if settings.get("learn") == AUTOMATIC and not self.world.terrains:
+            del settings["learn"]
+        return settings
 
     def with_settings(self, **changes: Any) -> "Experiment":
         """A copy with ``changes`` to the settings of the world, the expert or the chosen method.

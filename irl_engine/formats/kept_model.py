@@ -1,6 +1,5 @@
 """The part of a kept reward that is a function of the terrain, as it stands in a world file."""
 
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -16,11 +15,7 @@ from irl_engine.worlds.grid import grid_from_triples
 def model_fields(model: RewardModel) -> Fields:
     assert model.function is not None
     assert model.terminals is not None
-    function = {
-        each.name: np.asarray(getattr(model.function, each.name)).tolist()
-        for each in fields(model.function)
-        if each.compare
-    }
+    function = {k: _plain(value) for k, value in vars(model.function).items() if k != "deviations"}
     terminals = np.argwhere(model.terminals).tolist()
     return function | {"usual": model.usual, "goal": model.goal, "terminals": terminals}
 
@@ -32,7 +27,7 @@ def parse_model(cells: Floats, given: Fields) -> RewardModel:
         return RewardModel(cells, _function(given), terminals != 0, usual, goal)
     except KeyError as error:
         raise InputError(f'"kept_model" lacks {error}') from None
-    except (TypeError, ValueError, OverflowError) as error:
+    except (TypeError, ValueError, IndexError, OverflowError) as error:
         raise InputError(f'"kept_model" is damaged: {error}') from None
 
 
@@ -42,10 +37,22 @@ def _function(given: Fields) -> RewardFunction:
         raise ValueError("terrains must be a list of names")
     if "weights" in given:
         return Weights(_numbers(given["weights"], (len(names),)), terrains=names)
-    units = len(given["output"])
-    hidden = _numbers(given["hidden"], (SURROUNDINGS_PER_TERRAIN * len(names), units))
-    biases, output = (_numbers(given[key], (units,)) for key in ("biases", "output"))
-    return Network(hidden, biases, output, terrains=names)
+    width = SURROUNDINGS_PER_TERRAIN * len(names)
+    knots = _numbers(given["knots"], (width, len(given["knots"][0])))
+    layers = []
+    for layer in given["layers"]:
+        units = 1 if layer is given["layers"][-1] else len(layer[0][0])
+        layers.append(_numbers(layer, (len(given["layers"][0]), width + 1, units)))
+        width = units
+    if not (layers and knots.size):
+        raise ValueError("the network is empty")
+    return Network(knots, _numbers(given["ranks"], knots.shape), tuple(layers), terrains=names)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(map(_plain, value))
+    return value.tolist() if isinstance(value, np.ndarray) else value
 
 
 def _numbers(values: Any, shape: tuple[int, ...]) -> Floats:

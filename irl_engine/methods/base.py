@@ -104,6 +104,11 @@ class Method(Settings, ABC):
     history_label: ClassVar[str] = ""
     abilities: ClassVar[Ability] = Ability.NONE
 
+    @property
+    def random(self) -> bool:
+        """Whether its answer, with these settings, depends on the seed."""
+        return Ability.RANDOM in self.abilities
+
     def obstacle(self, n_states: int, exact: bool) -> InputError | None:
         """Why it cannot run on ``n_states`` states, with evidence that is ``exact`` or not."""
         return None

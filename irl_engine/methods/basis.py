@@ -51,9 +51,11 @@ class Basis(BasisMethod):
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> Fit:
         seen = np.flatnonzero(evidence.choices.any(axis=1))
         sample = np.random.default_rng(evidence.seed).permutation(seen)[: self.states]
-        features = self.features(evidence.mdp)
-        return basis_irl(
-            evidence.mdp, evidence.choices, features, sample, self.penalty, progress=progress
+        return self.on_basis(
+            evidence,
+            lambda features: basis_irl(
+                evidence.mdp, evidence.choices, features, sample, self.penalty, progress=progress
+            ),
         )
 
 
@@ -66,7 +68,11 @@ def basis_irl(
     *,
     progress: Progress = silent,
 ) -> Fit:
-    """Fit weights to ``features`` (S×d, used as given) on ``states``, by default all of them."""
+    """Ng and Russell's Algorithm 2: weights for ``features`` (S×d, used as given).
+
+    ``expert`` is one action per state or an S×A mask. Margins count in ``states``, by default in
+    all of them, and a negative one counts ``penalty`` times.
+    """
     penalty = Basis(penalty=penalty).penalty
     basis = checked_features(mdp, features)
     margins = Margins.of(mdp, expert)

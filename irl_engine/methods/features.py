@@ -1,5 +1,6 @@
 """Basis functions φ_j over the states' coordinates, for rewards of the form Σ α_j φ_j."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from irl_engine.core.mdp import MDP
+from irl_engine.experts.evidence import Evidence
 from irl_engine.methods.base import NOISE, Ability, Fit, Method
+from irl_engine.methods.terrain_basis import terrain_fit
 from irl_engine.support.arrays import Floats, Sparse
 from irl_engine.support.errors import InputError
 from irl_engine.support.settings import Settings, setting
@@ -16,7 +19,7 @@ MAX_DENSE_ENTRIES = 40_000_000
 
 
 def _spread(settings: "BasisSettings") -> bool:
-    return settings.basis != "cells"
+    return settings.basis in ("gaussians", "tiles")
 
 
 def _gaussian(settings: "BasisSettings") -> bool:
@@ -29,7 +32,12 @@ class BasisSettings(Settings):
         "gaussians",
         "Basis",
         "The shapes that the reward is built from",
-        choices={"gaussians": "Gaussians", "tiles": "Tiles", "cells": "One per cell"},
+        choices={
+            "gaussians": "Gaussians",
+            "tiles": "Tiles",
+            "cells": "One per cell",
+            "terrain": "Terrain",
+        },
     )
     across: int = setting(
         10, "Across", "Basis functions from left to right", low=1, high=64, applies=_spread
@@ -48,6 +56,8 @@ class BasisSettings(Settings):
         """S×d. The functions are in row-major order of ``lattice``."""
         if self.basis == "cells":
             return sparse.eye_array(mdp.n_states, format="csr")
+        if self.basis == "terrain":
+            raise InputError("an MDP has no terrain: use world.features().indicators()")
         rows, columns = self._profiles(mdp)
         if self.basis == "tiles":
             tiles = rows.argmax(axis=1) * columns.shape[1] + columns.argmax(axis=1)
@@ -88,7 +98,22 @@ class BasisMethod(BasisSettings, Method):
 
     abilities = Ability.BASIS | Ability.RANDOM
 
+    def on_basis(self, evidence: Evidence, fit_weights: Callable[[Any], Fit]) -> Fit:
+        """What ``fit_weights`` makes of the chosen basis."""
+        if self.basis != "terrain":
+            return fit_weights(self.features(evidence.mdp))
+        if not ((seen := evidence.features) and seen.has_terrain):
+            raise InputError(
+                "there is no terrain to learn from: paint some, or choose another basis"
+            )
+        return terrain_fit(evidence, seen, fit_weights)
+
     def basis_account(self, fit: Fit) -> str:
+        if self.basis == "terrain":
+            return (
+                "R is a weight for each terrain, a step reward, and a reward for each terminal and "
+                "for each other cell where the expert settles. All of them are bounded."
+            )
         weights = np.zeros(0) if fit.weights is None else fit.weights
         at_bound = np.count_nonzero(np.abs(weights) > 1 - 10 * NOISE)
         return (
@@ -107,7 +132,10 @@ class BasisMethod(BasisSettings, Method):
 
 
 def basis_features(mdp: MDP, basis: str = "gaussians", **settings: Any) -> Floats | Sparse:
-    """S×d ``gaussians``, ``tiles`` or ``cells``. ``settings``: across, down, width, overhang."""
+    """S×d features over the coordinates of ``mdp``: a ``basis`` of gaussians, tiles or cells.
+
+    ``settings`` are ``across`` and ``down`` (counts), ``width`` (σ, in spacings) and ``overhang``.
+    """
     return BasisSettings(basis, **settings).features(mdp)
 
 

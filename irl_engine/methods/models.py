@@ -1,12 +1,13 @@
 """Learnt rewards in a form that applies to other worlds too."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from irl_engine.core.features import Features
 from irl_engine.support.arrays import Bools, ComparedByValue, Floats, frozen, usual_value
@@ -54,22 +55,37 @@ class Weights(RewardFunction):
 
 @dataclass(frozen=True, eq=False)
 class Network(RewardFunction):
-    """One hidden layer: tanh(inputs · hidden + biases) · output. A mean of several is one too."""
+    """Layers of tanh units, and then a linear one. It sees each feature by its rank."""
 
-    hidden: Floats
-    """d×H."""
-    biases: Floats
-    output: Floats
+    knots: Floats
+    """d×k: rising values of each feature."""
+    ranks: Floats
+    """d×k: what the first layer is given for them. In between, it is interpolated."""
+    layers: tuple[Floats, ...]
+    """Each is members × (inputs + 1) × units, with the biases last. Members are averaged."""
 
     @property
     def n_inputs(self) -> int:
-        return len(self.hidden)
+        return len(self.knots)
 
     def __call__(self, inputs: Any) -> Floats:
-        return np.tanh(inputs @ self.hidden + self.biases) @ self.output
+        return activations(self.layers, self.ranked(inputs))[-1][..., 0].mean(axis=0)
+
+    def ranked(self, inputs: Any) -> Floats:
+        columns = (inputs.toarray() if sparse.issparse(inputs) else inputs).T
+        return np.column_stack(list(map(np.interp, columns, self.knots, self.ranks)))
 
     def inputs(self, features: Features) -> Floats:
         return features.surroundings(self.terrains)
+
+
+def activations(layers: Sequence[Floats], inputs: Floats) -> list[Floats]:
+    """The inputs, and then the output of each layer."""
+    outputs = [inputs]
+    for layer in layers:
+        sums = outputs[-1] @ layer[..., :-1, :] + layer[..., -1:, :]
+        outputs.append(sums if layer is layers[-1] else np.tanh(sums))
+    return outputs
 
 
 @dataclass(frozen=True, eq=False)

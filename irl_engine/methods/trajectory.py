@@ -68,7 +68,9 @@ class Trajectory(BasisMethod):
         trajectories = evidence.trajectories or sample_trajectories(
             mdp, evidence.counts, evidence.start, episodes, self.horizon, rng, progress
         )
-        return self.fit(mdp, trajectories, self.features(mdp), rng, progress)
+        return self.on_basis(
+            evidence, lambda basis: self.fit(mdp, trajectories, basis, rng, progress)
+        )
 
     def fit(
         self,
@@ -124,7 +126,10 @@ def trajectory_irl(
     progress: Progress = silent,
     **settings: Any,
 ) -> Fit:
-    """Fit weights to ``features`` (S×d). ``settings``: iterations, rollouts, horizon, penalty."""
+    """Ng and Russell's Algorithm 3: weights for ``features`` (S×d), from ``trajectories``.
+
+    Simulation follows ``seed``. ``settings`` are iterations, rollouts, horizon and penalty.
+    """
     rng = np.random.default_rng(seed)
     return Trajectory(**settings).fit(mdp, trajectories, features, rng, progress)
 

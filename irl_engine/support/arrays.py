@@ -29,6 +29,8 @@ def same(first: Any, second: Any) -> bool:
         return True
     if isinstance(first, np.ndarray) or isinstance(second, np.ndarray):
         return np.array_equal(first, second)
+    if isinstance(first, tuple) and first and isinstance(first[0], np.ndarray):
+        return len(first) == len(second) and all(map(same, first, second))
     return bool(first == second)
 
 

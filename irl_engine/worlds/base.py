@@ -15,6 +15,7 @@ from irl_engine.support.arrays import Bytes, ComparedByValue, Floats, Ints
 from irl_engine.support.errors import InputError
 from irl_engine.support.settings import Settings, setting
 from irl_engine.worlds.actions import Action
+from irl_engine.worlds.terrain import Terrain
 
 Cell = tuple[int, int]
 """(row, column), with row 0 on top."""
@@ -52,6 +53,7 @@ class World(ComparedByValue, Settings, ABC):
     name: str = ""
     notes: str = ""
     gamma: float = discount(0.9)
+    terrains: tuple[Terrain, ...] = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()

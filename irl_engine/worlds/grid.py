@@ -53,7 +53,6 @@ class GridWorld(World):
         step=0.01,
     )
     stay_action: bool = setting(False, "May stay in place", "Adds a fifth action that stays put")
-    terrains: tuple[Terrain, ...] = ()
     terrain_map: Bytes = field(default_factory=lambda: np.zeros((0, 0), np.uint8))
 
     def __post_init__(self) -> None:

@@ -98,7 +98,10 @@ class SetupPanel(QWidget):
             self._method_area.addWidget(self.method_forms[method.name])
         for name, form in self.method_forms.items():
             form.setVisible(name == method.name and not kept)
-        own = {f"{method.name}.{name}": value for name, value in method.applicable().items()}
+        own = {
+            f"{method.name}.{name}": value
+            for name, value in experiment.applicable_method_settings().items()
+        }
         self.method_forms[method.name].show_values(own)
 
     def _mark_obstacles(self) -> None:

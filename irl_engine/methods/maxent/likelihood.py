@@ -1,9 +1,11 @@
 """Soft planning, and the likelihood of the expert's decisions as a function of the reward."""
 
+from typing import Any
+
 import numpy as np
 
 from irl_engine.core.mdp import MDP, PolicySolver
-from irl_engine.support.arrays import Floats
+from irl_engine.support.arrays import Bools, Floats
 from irl_engine.support.errors import SolverError
 from irl_engine.support.progress import Progress, Step, silent
 
@@ -13,15 +15,20 @@ _NEVER = -1e100
 """Stands for log 0, which would make 0 · log 0 undefined."""
 
 
+def log_softmax(logits: Floats, allowed: Bools) -> tuple[Floats, Floats]:
+    """For A×n ``logits``: the log-chance of each action, and log mean_a exp in each column."""
+    choices: Any = len(logits)
+    if not allowed.all():
+        logits, choices = np.where(allowed, logits, _NEVER), allowed.sum(axis=0)
+    best = logits.max(axis=0)
+    total = best + np.log(np.exp(logits - best).sum(axis=0))
+    return logits - total, total - np.log(choices)
+
+
 def soft_backup(mdp: MDP, values: Floats) -> tuple[Floats, Floats]:
     """V − R for an agent whose next states have these ``values``, and its A×S log-policy."""
-    ahead = mdp.gamma * mdp.expected(values)
-    choices = mdp.n_actions
-    if not mdp.allowed.all():
-        ahead[~mdp.allowed.T], choices = _NEVER, mdp.allowed.sum(axis=1)
-    best = ahead.max(axis=0)
-    total = best + np.log(np.exp(ahead - best).sum(axis=0))
-    return total - np.log(choices), ahead - total
+    log_policy, future = log_softmax(mdp.gamma * mdp.expected(values), mdp.allowed.T)
+    return future, log_policy
 
 
 class Likelihood:

@@ -5,27 +5,25 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from irl_engine.core.mdp import MDP
 from irl_engine.experts.evidence import Evidence
 from irl_engine.experts.trajectories import Trajectories, action_weights, check_trajectories
 from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit, Method
 from irl_engine.methods.features import checked_features
-from irl_engine.methods.maxent.likelihood import Likelihood
-from irl_engine.methods.maxent.per_state import Estimate, PerStateFit
-from irl_engine.methods.models import Weights
+from irl_engine.methods.learning import chosen_form, learn_setting
+from irl_engine.methods.maxent.fitting import Fitting
+from irl_engine.methods.models import Network, Weights
 from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import InputError
 from irl_engine.support.memo import Memo
-from irl_engine.support.progress import Progress, Step, relabelled, silent
-from irl_engine.support.settings import setting
+from irl_engine.support.progress import Progress, silent
+from irl_engine.support.settings import AUTOMATIC, setting
 
 MAX_STATES = 70_000
-_STAGE = "Maximising the likelihood"
 _DECLARED = 20.0
 """An action that is declared best, and not merely seen, counts as this many decisions."""
-_WEIGHT_SHRINKAGE = 0.1
-"""The automatic prior on features' weights: a deviation of about 3."""
 
 
 @dataclass(frozen=True)
@@ -40,10 +38,16 @@ class MaxEnt(Method):
         "Shrinkage",
         "Pulls each cell's reward towards the usual one, as 1/σ²; automatic follows the data",
         high=1e6,
+        applies=lambda self: self.learn != "network",
     )
     iterations: int = setting(
         200, "Iterations", "The most steps that the method takes", low=1, high=100_000, step=50
     )
+    learn: str = learn_setting("cells", "terrain", "network")
+
+    @property
+    def random(self) -> bool:
+        return self.learn == "network"
 
     def obstacle(self, n_states: int, exact: bool) -> InputError | None:
         return self.size_obstacle(n_states, MAX_STATES)
@@ -55,76 +59,34 @@ class MaxEnt(Method):
             "The model": "The agent takes each action with a chance in proportion to exp Q. It "
             "prefers good actions and is otherwise as random as it can be, so a mistake is "
             "unlikely but never a contradiction.",
-            "The fit": f"In {len(fit.history):,} steps, the reward was moved to make the seen "
+            "The reward": _form_account(fit),
+            "The fit": "The reward was moved to make the seen "
             "decisions likelier, while a Gaussian prior held it back. The agent now gives a "
             f"typical one the chance {likelihood:.0%}, where guessing gives {at_random:.0%}.",
         }
 
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> Fit:
+        mdp, seen, form = (
+            evidence.mdp,
+            evidence.features,
+            chosen_form(self.learn, evidence.features),
+        )
         counts = np.where(evidence.choices, _DECLARED, 0.0) if evidence.as_sets else evidence.counts
-        return self.fit(evidence.mdp, counts, None, progress)
+        if not (fitting := self.fitting(mdp, counts, progress)):
+            return _nothing(mdp)
+        if seen is None or form == "cells":
+            return fitting.per_state()
+        if form == "terrain":
+            return fitting.per_terrain(seen.indicators(), seen.names)
+        terminals = np.flatnonzero(seen.terminal)
+        return fitting.by_network(seen.surroundings(), terminals, evidence.seed, seen.names)
 
-    def fit(self, mdp: MDP, counts: Floats, features: Any, progress: Progress) -> Fit:
+    def fitting(self, mdp: MDP, counts: Floats, progress: Progress) -> Fitting | None:
+        """None if the counts show no preference."""
         counts = counts * ~mdp.terminal[:, None]
         if not np.ptp(counts, axis=1).any():
-            return Fit(np.zeros(mdp.n_states), None, NOTHING_TO_RECOVER)
-        if features is None:
-            return self._fit_per_state(mdp, counts, progress)
-        return self._fit_weights(mdp, counts, checked_features(mdp, features), progress)
-
-    def _fit_per_state(self, mdp: MDP, counts: Floats, progress: Progress) -> Fit:
-        history: list[float] = []
-
-        def fit_at(estimate: Estimate, message: str = "") -> Fit:
-            return Fit(estimate.reward, -estimate.loss, message, history=tuple(history))
-
-        def report(estimate: Estimate) -> None:
-            history.append(estimate.log_likelihood / counts.sum())
-            progress(Step(_STAGE, preview=fit_at(estimate)))
-
-        fitting = PerStateFit(mdp, counts, self.iterations, report)
-        if self.shrinkage is None:
-            best = fitting.with_chosen_prior()
-        else:
-            best = fitting.with_precision(self.shrinkage)
-        return fit_at(best.estimate, self._remark(best.estimate.reward, best.converged))
-
-    def _fit_weights(self, mdp: MDP, counts: Floats, features: Any, progress: Progress) -> Fit:
-        from scipy.optimize import minimize  # Importing it up front would slow every start.
-
-        shrinkage = _WEIGHT_SHRINKAGE if self.shrinkage is None else self.shrinkage
-        likelihood, history = Likelihood(mdp, counts), list[float]()
-
-        def loss(weights: Floats) -> tuple[float, Floats]:
-            value, gradient = likelihood(features @ weights, relabelled(progress, Step(_STAGE)))
-            pull = shrinkage * weights
-            return float(pull @ weights) / 2 - value, pull - gradient @ features
-
-        def fit_at(point: Any, message: str = "") -> Fit:
-            reward = features @ point.x
-            return Fit(reward, -point.fun, message, Weights(point.x), history=tuple(history))
-
-        def report(intermediate_result: Any) -> None:
-            weights = intermediate_result.x
-            log_likelihood = shrinkage * weights @ weights / 2 - intermediate_result.fun
-            history.append(log_likelihood / counts.sum())
-            progress(Step(_STAGE, preview=fit_at(intermediate_result)))
-
-        result = minimize(
-            loss,
-            np.zeros(features.shape[1]),
-            jac=True,
-            method="L-BFGS-B",
-            callback=report,
-            options={"maxiter": self.iterations, "ftol": 1e-9 if shrinkage else 1e-14},
-        )
-        return fit_at(result, self._remark(result.x, result.success))
-
-    def _remark(self, found: Floats, converged: bool) -> str:
-        if not found.any():
-            return NOTHING_TO_RECOVER
-        unsettled = f"The likelihood had not settled within {self.iterations:,} iterations."
-        return "" if converged else unsettled
+            return None
+        return Fitting(mdp, counts, self.shrinkage, self.iterations, progress)
 
 
 def maxent_irl(
@@ -132,12 +94,16 @@ def maxent_irl(
     expert: Trajectories | ArrayLike,
     features: Any = None,
     *,
+    seed: int = 0,
     progress: Progress = silent,
     **settings: Any,
 ) -> Fit:
-    """``expert`` is trajectories, one action per state, an S×A mask, or S×A counts of decisions.
+    """Maximum causal entropy IRL. ``settings`` are ``learn``, ``shrinkage`` and ``iterations``.
 
-    Without ``features`` (S×d) each state has its own reward. ``settings``: shrinkage, iterations.
+    ``expert`` is trajectories, one action per state, an S×A mask, or S×A counts of decisions.
+    Without ``features`` (S×d), each state has its own reward. With them, the reward is their
+    weighted sum. ``learn="terrain"`` adds goals and hazards to that, and ``learn="network"`` puts
+    a network in its place, whose first weights are drawn from ``seed``.
     """
     if isinstance(expert, Trajectories):
         check_trajectories(mdp, expert)
@@ -145,4 +111,37 @@ def maxent_irl(
     else:
         declared = np.ndim(expert) == 1 or np.asarray(expert).dtype == bool
         counts = action_weights(mdp, expert) * (_DECLARED if declared else 1)
-    return MaxEnt(**settings).fit(mdp, counts, features, progress)
+    method = MaxEnt(**settings)
+    if features is None and method.learn in ("terrain", "network"):
+        raise InputError(f'learn="{method.learn}" needs S×d features')
+    if not (fitting := method.fitting(mdp, counts, progress)):
+        return _nothing(mdp)
+    if features is None or method.learn == "cells":
+        return fitting.per_state()
+    inputs: Any = checked_features(mdp, features)
+    if method.learn == AUTOMATIC:
+        return fitting.weighted_sum(inputs)
+    dense = inputs.toarray() if sparse.issparse(inputs) else inputs
+    if method.learn == "terrain":
+        return fitting.per_terrain(dense)
+    return fitting.by_network(dense, np.zeros(0, np.intp), seed)
+
+
+def _form_account(fit: Fit) -> str:
+    if isinstance(fit.function, Network):
+        return (
+            f"It is the mean of {len(fit.function.layers[0])} small networks. Each sees "
+            f"{fit.function.n_inputs} numbers about a cell: its terrain, the distance to each "
+            "terrain, and how much of each lies nearby. Terminals have a reward of their own too."
+        )
+    if isinstance(fit.function, Weights):
+        return (
+            f"Each of the {fit.function.n_inputs} terrains has one weight, and all cells share a "
+            "step reward. Terminals have a reward of their own, and another cell gets one only if "
+            "that makes the decisions far likelier."
+        )
+    return f"Each of the {len(fit.reward):,} cells has its own, around a shared step reward."
+
+
+def _nothing(mdp: MDP) -> Fit:
+    return Fit(np.zeros(mdp.n_states), None, NOTHING_TO_RECOVER)
