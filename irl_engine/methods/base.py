@@ -43,6 +43,8 @@ class Fit:
     """One number per iteration, named by the method's ``history_label``."""
     model: RewardModel | None = None
     """The reward in terms of cells and terrain. ``run`` fills it in."""
+    draws: Floats | None = None
+    """n×S: rewards drawn from the posterior, on the scale of ``reward``."""
 
     @property
     def degenerate(self) -> bool:

@@ -53,7 +53,8 @@ def test_the_lambda_path_falls_to_zero_at_the_critical_lambda():
         assert (point.nonzero_cells == 0) == (point.lam >= path.critical_lambda)
 
 
-def test_comparing_gives_each_method_a_result_or_a_reason():
+def test_comparing_gives_each_method_a_result_or_a_reason(monkeypatch):
+    monkeypatch.setattr("irl_engine.methods.sparse.method.MAX_STATES", 50)
     entries = irl.compare_methods(irl.load_experiment("footprints"))
     assert [entry.method for entry in entries] == list(METHODS)
     assert [entry.method for entry in entries if entry.reason] == ["sparse"]

@@ -44,7 +44,7 @@ def test_the_summary_explains_a_zero(command):
         ("solve paper-5x5 --export a.pdf", "irl-workbench"),
         ("solve paper-5x5 --transfer-from a.csv --export a.csv", "also an input"),
         ("solve footprints --export a.csv --save-demonstrations a.csv", "also an input or output"),
-        ("solve footprints --method sparse", "use Algorithm 1"),
+        ("solve paper-5x5 --dynamics demonstrations", "need demonstrations"),
     ],
 )
 def test_failures_are_one_line(command, line, cause):

@@ -49,11 +49,11 @@ def test_a_sweep_is_tidy_and_resumes(command, tmp_path):
 
 def test_a_sweep_records_failures_and_keeps_names_as_text(tmp_path):
     with ThreadPoolExecutor(1) as executor:
-        worlds = {"=SUM(A1)": irl.load_experiment("footprints")}
+        worlds = {"=SUM(A1)": irl.Experiment(irl.GridWorld.blank(101, 100))}
         sweep(worlds, {"method": ["sparse"]}, tmp_path / "a.csv", executor)
     (row,) = table(tmp_path / "a.csv")
     assert row["world"] == "'=SUM(A1)"
-    assert "needs an optimal expert" in row["error"]
+    assert "handles up to 10,000 states" in row["error"]
 
 
 def test_a_sweep_runs_on_a_dask_cluster(command, tmp_path):

@@ -111,11 +111,12 @@ def test_a_killed_solver_process_is_replaced(user):
     assert user.settled().results.final
 
 
-def test_what_cannot_work_is_disabled_with_its_reason(launch):
+def test_what_cannot_work_is_disabled_with_its_reason(launch, monkeypatch):
+    monkeypatch.setattr("irl_engine.methods.sparse.method.MAX_STATES", 50)
     user = launch(irl.load_experiment("footprints"))
     choice = user.space.setup.method
     user.choose(choice, "sparse")
-    assert "needs an optimal expert" in choice.model().item(choice.findData("sparse")).toolTip()
+    assert "handles up to 50 states" in choice.model().item(choice.findData("sparse")).toolTip()
     assert user.document.experiment.method.name == "linear"
 
 

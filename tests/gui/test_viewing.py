@@ -132,7 +132,8 @@ def test_values_that_fade_get_a_log_scale(launch):
     assert scale.shares(np.array([(scale.low * scale.high) ** 0.5])) == pytest.approx(0.5)
 
 
-def test_compare_works_when_the_chosen_method_does_not(launch):
+def test_compare_works_when_the_chosen_method_does_not(launch, monkeypatch):
+    monkeypatch.setattr("irl_engine.methods.sparse.method.MAX_STATES", 50)
     user = launch(irl.load_experiment("footprints").with_settings(method="sparse")).settled()
     user.press("Ctrl+3")
     assert "Explained" in user.settled().space.drawer.currentWidget().columns["maxent"].text.text()

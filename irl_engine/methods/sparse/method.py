@@ -1,41 +1,37 @@
-"""The most plausible reward for a world that a person painted.
+"""The posterior over rewards, for a world that a person painted.
 
-The prior says that a reward is a few patches, cells or rectangles, of comparable value. The
-likelihood is 1 where the expert is optimal and 0 elsewhere. The answer is the posterior mean:
-the rewards that explain the expert form a cone, so their mean explains it too, and lies in the
-middle of what is possible where a linear program picks a corner.
-
-``search`` finds the sets of patches that matter, ``posterior`` averages over them
-and their amplitudes, and ``repair`` mends whatever they leave unexplained.
+``prior`` says what people paint, and ``likelihood`` how an expert of unknown noise acts.
+``sampler`` runs Markov ``chains`` over paintings, and ``posterior`` sums up their draws. For an
+optimal expert, ``repair`` then mends whatever the mean leaves unexplained.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 
-from irl_engine.core.margins import Margins, action_mask
+from irl_engine.core.margins import Margins, check_allowed
 from irl_engine.core.mdp import MDP
 from irl_engine.experts.evidence import Evidence
-from irl_engine.methods.base import (
-    NEVER_STRICT,
-    NOTHING_TO_RECOVER,
-    Ability,
-    Fit,
-    Method,
-    without_noise,
-)
-from irl_engine.methods.sparse.conditions import Conditions
-from irl_engine.methods.sparse.posterior import posterior
+from irl_engine.experts.trajectories import Trajectories, action_weights, check_trajectories
+from irl_engine.methods.base import NEVER_STRICT, NOTHING_TO_RECOVER, Ability, Fit, Method
+from irl_engine.methods.features import checked_features
+from irl_engine.methods.sparse.posterior import Draws
+from irl_engine.methods.sparse.prior import Prior
 from irl_engine.methods.sparse.repair import repaired
-from irl_engine.methods.sparse.search import Painting, Search
+from irl_engine.methods.sparse.sampler import rounds
 from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import InputError
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, Step, silent
 
 MAX_STATES = 100 * 100
-_PAINTINGS_AVERAGED = 24
+_DECLARED = 3.0
+"""An action that is declared best, and not merely seen, counts as this many decisions."""
+_MOST_PER_STATE = 15.0
+"""More decisions in one state count as this many: they teach little, and would trap the chains."""
 _SOME_TIES = "In some cells the expert's action is only as good as another, not strictly best."
 
 
@@ -43,62 +39,106 @@ _SOME_TIES = "In some cells the expert's action is only as good as another, not 
 class Sparse(Method):
     name = "sparse"
     title = "Sparse Bayesian"
-    summary = "The average of the simple paintings, a few spots and patches, that fit the expert."
+    summary = "The average of the paintings, a few spots, strokes and patches, that fit the expert."
     abilities = Ability.UNCERTAINTY | Ability.RANDOM
 
     def obstacle(self, n_states: int, exact: bool) -> InputError | None:
-        if not exact:
-            return InputError(
-                f"{self.title} needs an optimal expert seen in every cell, and known dynamics: "
-                "use Algorithm 1 or Max causal entropy."
-            )
         return self.size_obstacle(n_states, MAX_STATES)
 
+    def account(self, evidence: Evidence, fit: Fit) -> dict[str, str]:
+        told = super().account(evidence, fit) | {
+            "The model": "A reward is a few spots, brush strokes and rectangles. How many there "
+            "are, how large they are and how noisy the expert is are all inferred with them."
+        }
+        if fit.draws is not None:
+            told["The fit"] = (
+                "Patches were added, erased and reshaped at random, and each change was kept by "
+                f"how well it explains the expert. The reward is the mean of {len(fit.draws):,} "
+                "paintings drawn in that way, and its uncertainty is how much they differ."
+            )
+        return told
+
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> Fit:
-        return sparse_irl(evidence.mdp, evidence.choices, seed=evidence.seed, progress=progress)
+        return self.fit(evidence, None, progress)
+
+    def fit(self, evidence: Evidence, terrain: Floats | None, progress: Progress) -> Fit:
+        """With a weight for each column of ``terrain`` (S×d), if it is given."""
+        mdp = evidence.mdp
+        counts = _weighed(evidence) * ~mdp.terminal[:, None]
+        prior = Prior(mdp, np.zeros((mdp.n_states, 0)) if terrain is None else terrain)
+        if not _shows_preference(mdp, counts):
+            return _nothing(mdp, NOTHING_TO_RECOVER)
+        if mdp.gamma == 0:
+            return _nothing(mdp, NEVER_STRICT)
+        draws = Draws(prior)
+        for chains, done, warm in rounds(mdp, prior, counts, evidence.exact, evidence.seed):
+            if not warm:
+                draws = Draws(prior)
+            draws.add(chains)
+            stage = "Drawing paintings" if warm else "Searching"
+            progress(Step(stage, done, preview=replace(draws.fit(), draws=None)))
+        fit = draws.fit()
+        return _explaining(fit, evidence, progress) if evidence.exact else fit
 
 
-def sparse_irl(mdp: MDP, expert: ArrayLike, *, seed: int = 0, progress: Progress = silent) -> Fit:
-    """Recover a reward from one action per state or an S×A mask of all optimal actions."""
-    chosen = action_mask(mdp, expert)
-    seen = chosen.any(axis=1) | mdp.terminal
-    if obstacle := Sparse().obstacle(mdp.n_states, bool(seen.all())):
+def sparse_irl(
+    mdp: MDP,
+    expert: Trajectories | ArrayLike,
+    features: Any = None,
+    *,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Fit:
+    """The posterior's mean ``reward``, its ``uncertainty`` and n×S ``draws``, on one scale.
+
+    ``expert`` is trajectories, one action per state, an S×A mask, or S×A counts of decisions.
+    Actions or a mask that cover every state are taken to be optimal; otherwise noise is inferred.
+    ``features`` (S×d) marks terrains with 0 and 1. Each gets one of ``fit.weights``, and one of
+    ``fit.function.deviations``, which is infinite if the behaviour says nothing about it.
+    """
+    if obstacle := Sparse().obstacle(mdp.n_states, False):
         raise obstacle
-    margins = Margins.of(mdp, chosen)
-    if not margins.rival_states.size:
-        return _nothing(mdp, NOTHING_TO_RECOVER)
-    if mdp.gamma == 0:
-        return _nothing(mdp, NEVER_STRICT)
-    conditions, rng = Conditions(mdp, margins), np.random.default_rng(seed)
-    paintings = _search(conditions, rng, progress)
-    mean, deviation = posterior(
-        conditions, paintings, rng, lambda done: progress(Step("Averaging", done))
-    )
-    mean = without_noise(mean)
-    reward, ties_left = repaired(mean, margins, progress)
+    if isinstance(expert, Trajectories):
+        check_trajectories(mdp, expert)
+        counts, declared = expert.decisions(mdp), False
+    else:
+        counts = action_weights(mdp, expert)
+        check_allowed(mdp, counts > 0)
+        everywhere = np.isin(counts, (0, 1)).all() and (counts.any(axis=1) | mdp.terminal).all()
+        declared = np.ndim(expert) == 1 or np.asarray(expert).dtype == bool or bool(everywhere)
+    exact = declared and bool((counts.any(axis=1) | mdp.terminal).all())
+    terrain = None if features is None else sparse.csr_array(checked_features(mdp, features))
+    start = np.full(mdp.n_states, 1 / mdp.n_states)
+    evidence = Evidence(mdp, counts, start, exact, declared, seed=seed)
+    return Sparse().fit(evidence, None if terrain is None else terrain.toarray(), progress)
+
+
+def _weighed(evidence: Evidence) -> Floats:
+    if evidence.as_sets:
+        return np.where(evidence.choices, 1.0 if evidence.exact else _DECLARED, 0.0)
+    totals = evidence.counts.sum(axis=1, keepdims=True)
+    return evidence.counts / np.maximum(totals / _MOST_PER_STATE, 1)
+
+
+def _shows_preference(mdp: MDP, counts: Floats) -> bool:
+    """Somewhere, an action was seen more often than another that has a different effect."""
+    favourites = (counts == counts.max(axis=1, keepdims=True)) & (counts > 0)
+    return bool(Margins.of(mdp, favourites).rival_states.size)
+
+
+def _explaining(fit: Fit, evidence: Evidence, progress: Progress) -> Fit:
+    """The fit, changed by as little as makes the expert's actions strictly best."""
+    margins = Margins.of(evidence.mdp, evidence.choices)
+    reward, ties_left = repaired(fit.reward, margins, progress)
     if ties_left == len(margins.rival_states):
-        return _nothing(mdp, NEVER_STRICT)
-    # No sample vouches for a repair, so all of it counts as doubt.
-    uncertainty = np.hypot(deviation, reward - mean) / np.abs(reward).max()
-    return Fit(
-        _unit(reward),
-        message=_SOME_TIES if ties_left else "",
-        uncertainty=np.minimum(uncertainty, 1),
+        return _nothing(evidence.mdp, NEVER_STRICT)
+    assert fit.uncertainty is not None
+    # No draw vouches for a repair, so all of it counts as doubt.
+    uncertainty = np.hypot(fit.uncertainty, reward - fit.reward)
+    return replace(
+        fit, reward=reward, uncertainty=uncertainty, message=_SOME_TIES * bool(ties_left)
     )
-
-
-def _search(conditions: Conditions, rng: np.random.Generator, progress: Progress) -> list[Painting]:
-    search = Search(conditions, rng, lambda done: progress(Step("Searching", done)))
-    for painting in search.improvements():
-        sketch = painting.amplitudes @ conditions.lattice.rewards(painting.patches)
-        if sketch.any():
-            progress(Step("Searching", search.done, preview=Fit(_unit(sketch))))
-    return search.cheapest(_PAINTINGS_AVERAGED)
-
-
-def _unit(reward: Floats) -> Floats:
-    return reward / np.abs(reward).max()
 
 
 def _nothing(mdp: MDP, message: str) -> Fit:
-    return Fit(np.zeros(mdp.n_states), message=message, uncertainty=np.zeros(mdp.n_states))
+    return Fit(np.zeros(mdp.n_states), message=message, uncertainty=np.ones(mdp.n_states))
