@@ -45,7 +45,9 @@ def add_flags(
                 raise argparse.ArgumentTypeError(str(error)) from None
 
         switch = isinstance(spec.default, bool)
-        metavar = "|".join(spec.choices) or ("yes|no" if switch else "N")
+        metavar = "|".join(spec.choices) or (
+            "yes|no" if switch else "NAME=N" if spec.default == "" else "N"
+        )
         taking = {"type": parse, "nargs": "+" if several else None, "metavar": metavar}
         parser.add_argument(
             "--" + name.replace("_", "-"),

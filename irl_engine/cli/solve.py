@@ -10,6 +10,7 @@ from irl_engine.cli.options import WORLD_HELP, add_experiment_flags, experiment_
 from irl_engine.cli.output import print_table, printable, progress_bar
 from irl_engine.experiments.outcome import Outcome
 from irl_engine.experiments.running import keep_reward, run
+from irl_engine.experiments.terrain_weights import TerrainWeight, cost_ratio
 from irl_engine.formats.demonstration_table import save_demonstrations
 from irl_engine.formats.files import checked_extension
 from irl_engine.formats.loading import load_experiment, save_experiment
@@ -87,6 +88,7 @@ def _print_json(outcome: Outcome) -> None:
         "settings": outcome.experiment.settings(),
         **outcome.summary()._asdict(),
         "weights": None if weights is None else weights.tolist(),
+        "terrains": [each._asdict() for each in outcome.terrain_weights],
         "history": outcome.fit.history,
         "cells": world.cells.tolist(),
         **{name: array.tolist() for name, array in state_arrays(outcome).items()},
@@ -111,8 +113,22 @@ def _print_summary(outcome: Outcome, title: str) -> None:
     if max(world.shape) <= _WIDEST_MAP and not fit.degenerate:
         print("\nRecovered reward")
         _print_map(world.to_grid(fit.reward))
+    if weights := outcome.terrain_weights:
+        _print_weights(weights)
     for note in outcome.notes:
         print(f"\n{note}")
+
+
+def _print_weights(weights: tuple[TerrainWeight, ...]) -> None:
+    rows = [("Terrain", "True", "Learnt")]
+    for name, true, learnt, deviation in weights:
+        found = "the behaviour says nothing" if learnt is None else f"{learnt:.3g}"
+        doubt = "" if deviation is None else f" ± {deviation:.2g}"
+        rows.append((printable(name), "–" if true is None else f"{true:.3g}", found + doubt))
+    print()
+    print_table(rows)
+    if sentence := cost_ratio(weights):
+        print(printable(sentence))
 
 
 def _print_map(rewards: Floats) -> None:

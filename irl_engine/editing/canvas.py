@@ -15,7 +15,7 @@ from irl_engine.support.errors import InputError
 from irl_engine.worlds.actions import Arrows
 from irl_engine.worlds.base import Tile
 from irl_engine.worlds.grid import GridWorld
-from irl_engine.worlds.terrain import BARE, Terrain, free_symbol
+from irl_engine.worlds.terrain import BARE, Terrain, joined
 
 LAYERS: Mapping[str, np.generic] = {
     "layout": np.uint8(Tile.FLOOR),
@@ -94,11 +94,7 @@ class Canvas(ComparedByValue):
         """Its terrains become those of the same name in ``palette``, or are added to it."""
         codes = np.arange(256, dtype=np.uint8)
         for terrain in self.terrains:
-            match = next((t for t in palette if t.name.casefold() == terrain.name.casefold()), None)
-            if match is None:
-                clashes = any(each.symbol == terrain.symbol for each in palette)
-                symbol = free_symbol(terrain.name, palette) if clashes else terrain.symbol
-                palette += (match := replace(terrain, symbol=symbol),)
+            palette, match = joined(palette, terrain)
             codes[terrain.code] = match.code
         return replace(self, terrain_map=codes[self.terrain_map], terrains=palette)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum
+from typing import Any
 
 import numpy as np
 
@@ -11,11 +12,12 @@ from irl_engine.experiments.experiment import Experiment
 from irl_engine.support.arrays import Bools
 from irl_engine.worlds.actions import ACTION_NUMBERS
 from irl_engine.worlds.base import Cell, Tile
-from irl_engine.worlds.terrain import BARE
+from irl_engine.worlds.terrain import BARE, STOCK_TERRAINS, Terrain, joined
 
 
 class Material(Enum):
     REWARD = "reward"
+    TERRAIN = "terrain"
     WALL = "wall"
     TERMINAL = "terminal"
     START = "start"
@@ -29,6 +31,12 @@ class Ink:
     """What a reward or a terminal pays."""
     action: int = 0
     """Where an arrow points."""
+    terrain: Terrain = STOCK_TERRAINS[0]
+    """It joins the palette, unless that has one of its name."""
+
+
+_OWN_LAYERS = {Material.ARROW: "arrows", Material.TERRAIN: "terrain_map"}
+"""With these inks, erasing and filling heed only one layer."""
 
 
 def paint(experiment: Experiment, cells: Bools, ink: Ink) -> Experiment:
@@ -41,6 +49,11 @@ def paint(experiment: Experiment, cells: Bools, ink: Ink) -> Experiment:
             canvas = canvas.filled(cells & walls, layout=Tile.FLOOR).filled(
                 cells, rewards=ink.value
             )
+        case Material.TERRAIN:
+            palette, terrain = joined(canvas.terrains, ink.terrain)
+            canvas = replace(canvas, terrains=palette).filled(
+                cells & ~walls, terrain_map=terrain.code
+            )
         case Material.WALL:
             canvas = canvas.filled(cells, layout=Tile.WALL, rewards=0, terrain_map=BARE)
         case Material.TERMINAL:
@@ -50,8 +63,9 @@ def paint(experiment: Experiment, cells: Bools, ink: Ink) -> Experiment:
     return canvas.onto(experiment)
 
 
-def erase(experiment: Experiment, cells: Bools, arrows_only: bool = False) -> Experiment:
-    blanks = {"arrows": LAYERS["arrows"]} if arrows_only else LAYERS
+def erase(experiment: Experiment, cells: Bools, material: Material = Material.REWARD) -> Experiment:
+    own = _OWN_LAYERS.get(material)
+    blanks = {own: LAYERS[own]} if own else LAYERS
     return Canvas.of(experiment).filled(cells, **blanks).onto(experiment)
 
 
@@ -67,8 +81,11 @@ def paint_route(experiment: Experiment, first: Cell, last: Cell) -> Experiment:
 def patch(experiment: Experiment, cell: Cell, ink: Ink) -> Bools:
     """What a flood fill covers: the adjoining cells that look like ``cell``."""
     canvas = Canvas.of(experiment)
-    content = canvas.arrows if ink.material is Material.ARROW else canvas.rewards
-    return connected((canvas.layout == canvas.layout[cell]) & (content == content[cell]), cell)
+    own = _OWN_LAYERS.get(ink.material)
+    layers: list[Any] = [getattr(canvas, own)] if own else [canvas.rewards, canvas.terrain_map]
+    # Terrain lies under starts and terminals too.
+    layers.append(canvas.layout == Tile.WALL if own == "terrain_map" else canvas.layout)
+    return connected(np.all([layer == layer[cell] for layer in layers], axis=0), cell)
 
 
 def pick(experiment: Experiment, cell: Cell, current: Ink) -> Ink:
@@ -77,6 +94,9 @@ def pick(experiment: Experiment, cell: Cell, current: Ink) -> Ink:
     tile, value, arrows = Tile(canvas.layout[cell]), canvas.rewards[cell], int(canvas.arrows[cell])
     if current.material is Material.ARROW and arrows:
         return replace(current, action=arrows.bit_length() - 1)
+    ground = next((each for each in canvas.terrains if each.code == canvas.terrain_map[cell]), None)
+    if ground and (current.material is Material.TERRAIN or (tile is Tile.FLOOR and not value)):
+        return replace(current, material=Material.TERRAIN, terrain=ground)
     if tile in (Tile.WALL, Tile.START):
         return replace(current, material=Material[tile.name])
     material = Material.TERMINAL if tile is Tile.TERMINAL else Material.REWARD

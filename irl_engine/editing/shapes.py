@@ -41,6 +41,13 @@ class Region(NamedTuple):
         return cells
 
 
+def outline(region: Region, shape: tuple[int, int], width: int = 1) -> Bools:
+    """The cells along the inside of a region's edge."""
+    top, left, rows, columns = region
+    inner = Region(top + width, left + width, max(rows - 2 * width, 0), max(columns - 2 * width, 0))
+    return region.mask(shape) & ~inner.mask(shape)
+
+
 def brush(cell: Cell, size: int) -> Region:
     return Region(cell[0] - (size - 1) // 2, cell[1] - (size - 1) // 2, size, size)
 

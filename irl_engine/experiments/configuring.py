@@ -16,13 +16,37 @@ from irl_engine.support.errors import InputError
 from irl_engine.support.settings import SharedSpec, Spec
 from irl_engine.worlds.continuous import MountainCar
 from irl_engine.worlds.grid import GridWorld
+from irl_engine.worlds.terrain import REWARD_SPEC
+
+
+class _TerrainReward(Spec):
+    """Text such as mud=-0.3. Which names there are depends on the world."""
+
+    def checked(self, name: str, value: Any) -> str:
+        self.split(value)
+        return str(value)
+
+    def parsed(self, name: str, text: str) -> str:
+        return self.checked(name, text)
+
+    @staticmethod
+    def split(text: Any) -> list[tuple[str, float]]:
+        pairs = [each.rpartition("=") for each in str(text).split(";")]
+        if not all(name for name, _, _ in pairs):
+            raise InputError(f"terrain must be written like mud=-0.3, not {text!r:.40}")
+        return [(k.strip(), REWARD_SPEC.parsed(f"the reward of {k}", v)) for k, _, v in pairs]
+
 
 WORLD_SPECS = MountainCar.specs() | GridWorld.specs()
+_TERRAIN = _TerrainReward("", "Terrain", "A terrain's reward, as in mud=-0.3; join several with ;")
 
 
 def setting_groups() -> dict[str, dict[str, Spec]]:
     """Every setting under its short name. A method's is taken to be the chosen method's."""
-    groups = {"world": WORLD_SPECS, "expert": Observation.all_specs() | Sampling.specs()}
+    groups = {
+        "world": WORLD_SPECS | {"terrain": _TERRAIN},
+        "expert": Observation.all_specs() | Sampling.specs(),
+    }
     owners: dict[str, dict[str, Spec]] = {}
     for method in METHODS.values():
         for name, spec in method.specs().items():
@@ -63,8 +87,8 @@ def configure(experiment: Experiment, settings: Mapping[str, Any]) -> Experiment
 
 def check_effect(runs: Iterable[tuple[Experiment, Mapping[str, Any]]]) -> None:
     """Refuse a setting that applies in none of the runs, whose results it would mislabel."""
-    # These are harmless where they do nothing.
-    given, applied = set[str](), {"seed", "learn", *Sampling.specs()}
+    # These are harmless where they do nothing, or are checked when they are applied.
+    given, applied = set[str](), {"seed", "learn", "terrain", *Sampling.specs()}
     for experiment, settings in runs:
         given |= settings.keys()
         if not given <= applied:
@@ -77,8 +101,12 @@ def check_effect(runs: Iterable[tuple[Experiment, Mapping[str, Any]]]) -> None:
 
 def _before_sampling(experiment: Experiment, settings: Mapping[str, Any]) -> Experiment:
     others = {name: settings[name] for name in settings if name not in Sampling.specs()}
+    for name, reward in _TERRAIN.split(others.pop("terrain")) if "terrain" in others else ():
+        if not isinstance(world := experiment.world, GridWorld):
+            raise InputError("a continuous world has no terrain")
+        experiment = replace(experiment, world=world.with_terrain(name, reward=reward))
     changed = experiment.with_settings(**others)
-    return changed if len(others) == len(settings) else demonstrator(changed)
+    return demonstrator(changed) if settings.keys() & Sampling.specs() else changed
 
 
 def _shared(specs: Mapping[str, Spec]) -> Spec:

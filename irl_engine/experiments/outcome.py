@@ -11,10 +11,12 @@ from irl_engine.core.mdp import MDP
 from irl_engine.core.planning import Plan
 from irl_engine.core.scores import Scores
 from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.terrain_weights import TerrainWeight, terrain_weights
 from irl_engine.experts.demonstrations import Fault
 from irl_engine.experts.evidence import Evidence
 from irl_engine.methods.base import Fit
 from irl_engine.support.arrays import Bools, Floats
+from irl_engine.worlds.grid import GridWorld
 
 
 class Summary(NamedTuple):
@@ -32,6 +34,7 @@ class Summary(NamedTuple):
     objective: float | None
     nonzero_cells: int
     contradictions: int
+    terrain_weights: dict[str, float | None]
     seconds: float
     message: str
 
@@ -79,6 +82,14 @@ class Outcome(Forward):
     seconds: float
     """The time that the inverse method took."""
 
+    @property
+    def terrain_weights(self) -> tuple[TerrainWeight, ...]:
+        """What each terrain pays, and what was learnt about it."""
+        world = self.experiment.world
+        if not (isinstance(world, GridWorld) and world.terrains):
+            return ()
+        return terrain_weights(world, self.evidence, self.fit)
+
     def summary(self) -> Summary:
         return Summary(
             n_states=self.mdp.n_states,
@@ -87,6 +98,7 @@ class Outcome(Forward):
             **self.fit.figures(),
             nonzero_cells=int(np.count_nonzero(self.fit.reward)),
             contradictions=int(self.contradictions.sum()),
+            terrain_weights={each.name: each.learnt for each in self.terrain_weights},
             seconds=self.seconds,
             message=" ".join(self.notes),
         )

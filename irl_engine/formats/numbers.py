@@ -11,7 +11,7 @@ from scipy import sparse
 from irl_engine.core.mdp import MDP
 from irl_engine.experiments.outcome import Outcome
 from irl_engine.formats.files import PathLike, checked_extension, write_atomically
-from irl_engine.formats.tables import format_rows
+from irl_engine.formats.tables import format_rows, inert
 from irl_engine.support.arrays import Bools
 
 NUMBER_EXTENSIONS = (".csv", ".npz")
@@ -37,12 +37,16 @@ def state_arrays(outcome: Outcome) -> dict[str, NDArray[Any]]:
 
 
 def export_numbers(outcome: Outcome, path: PathLike) -> None:
+    """Write the numbers of ``outcome`` to ``path``: a .csv table, or a .npz with transitions."""
     as_table = checked_extension(path, "an export of numbers", NUMBER_EXTENSIONS) == ".csv"
     write_atomically(path, _csv(outcome) if as_table else _npz(outcome))
 
 
 def transitions_with_sink(mdp: MDP) -> list[sparse.csr_matrix]:
-    """One (S+1)×(S+1) matrix per action whose rows sum to 1: ended episodes rest in state S."""
+    """An (S+1)×(S+1) matrix per action of ``mdp``, with rows that sum to 1.
+
+    Ended episodes rest in state S.
+    """
     # pymdptoolbox needs the older matrix class, whose columns stay two-dimensional.
     return [
         sparse.csr_matrix(sparse.block_array([[matrix, ending[:, None]], [None, np.ones((1, 1))]]))
@@ -65,6 +69,8 @@ def _csv(outcome: Outcome) -> str:
         "col": world.cells[:, 1],
         "terminal": outcome.mdp.terminal.astype(int),
     }
+    if names := outcome.features.names:
+        columns["terrain"] = np.array([*map(inert, names), ""])[outcome.features.terrain]
     for name, array in state_arrays(outcome).items():
         columns[name] = action_names(array) if array.ndim == 2 else array
     rows = zip(*(column.tolist() for column in columns.values()), strict=True)
@@ -89,6 +95,8 @@ def _npz(outcome: Outcome) -> bytes:
         arrays["transitions"] = np.array([matrix.toarray() for matrix in matrices])
     if outcome.fit.weights is not None:
         arrays["weights"] = outcome.fit.weights
+    if names := outcome.features.names:
+        arrays |= {"terrain": outcome.features.terrain, "terrain_names": np.array(names)}
     content = io.BytesIO()
     np.savez_compressed(content, **arrays)
     return content.getvalue()

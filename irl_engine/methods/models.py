@@ -134,6 +134,12 @@ class RewardModel(ComparedByValue):
         by_terrain = self.function(self.function.inputs(features))
         return by_terrain + np.where(unchanged, fitted.cells[place], otherwise)
 
+    def suits(self, features: Features) -> bool:
+        """Whether it says anything about the world with these ``features``."""
+        if self.function is None:
+            return features.shape == self.cells.shape
+        return bool(features.indicators(self.function.terrains).any())
+
     def carried(self, source: Features, target: Features) -> Self:
         """For another world. A terrain's reward travels alone, unless the layout is the same."""
         if self.function is None:

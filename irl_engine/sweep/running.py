@@ -81,6 +81,10 @@ def sweep(
     return Tally(len(added), remarked, failed)
 
 
+def _cell(value: Any) -> str:
+    return inert(value) if isinstance(value, str) else str(AUTOMATIC if value is None else value)
+
+
 def _runs(
     worlds: Mapping[str, Experiment], grid: Mapping[str, Sequence[Any]], varied: Sequence[str]
 ) -> Iterator[Run]:
@@ -93,7 +97,5 @@ def _runs(
             chosen = {"method": experiment.method.name} | dict(zip(grid, values, strict=True))
             foreign = foreign_to[chosen["method"]]
             own = {key: value for key, value in chosen.items() if key not in foreign}
-            cells = (
-                str(AUTOMATIC if own.get(key, "") is None else own.get(key, "")) for key in varied
-            )
+            cells = (_cell(own.get(key, "")) for key in varied)
             yield Run((inert(name), digest, *cells), experiment, own)

@@ -1,6 +1,7 @@
 """Handing runs to an executor, and what a worker does with one."""
 
 import itertools
+import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
@@ -72,4 +73,7 @@ def _row(job: Run, caller: int) -> list[Any]:
         # Otherwise one bad run would stop the sweep at every resume.
         cause = str(error) if isinstance(error, IRLError) else repr(error)
         return [*job.key, *[None] * len(Summary._fields), inert(cause)]
-    return [*job.key, *summary, None]
+    weights = (
+        json.dumps(summary.terrain_weights, ensure_ascii=False) if summary.terrain_weights else None
+    )
+    return [*job.key, *(summary._asdict() | {"terrain_weights": weights}).values(), None]

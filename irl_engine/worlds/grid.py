@@ -14,7 +14,14 @@ from irl_engine.support.errors import InputError
 from irl_engine.support.settings import setting
 from irl_engine.worlds.actions import MOVES, STAY, Action
 from irl_engine.worlds.base import Tile, World
-from irl_engine.worlds.terrain import BARE, MAX_REWARD, Terrain, checked_palette, terrain_from_rows
+from irl_engine.worlds.terrain import (
+    BARE,
+    MAX_REWARD,
+    Terrain,
+    checked_palette,
+    named,
+    terrain_from_rows,
+)
 
 MAX_SIDE = 512
 TILE_SYMBOLS = {chr(tile): tile for tile in Tile}
@@ -134,6 +141,14 @@ class GridWorld(World):
         for terrain in self.terrains:
             rewards[self.terrain_map == terrain.code] += terrain.reward
         return self.from_grid(rewards)
+
+    def with_terrain(self, name: str, /, **changes: Any) -> "GridWorld":
+        """With ``changes`` to the reward, colour, pattern or name of the terrain ``name``."""
+        if not (old := named(self.terrains, name)):
+            known = ", ".join(repr(each.name) for each in self.terrains) or "none"
+            raise InputError(f"there is no terrain {name!r:.60}; this world has {known}")
+        palette = tuple(replace(old, **changes) if each is old else each for each in self.terrains)
+        return replace(self, terrains=palette)
 
     def features(self) -> Features:
         numbers = np.full(256, NO_TERRAIN)

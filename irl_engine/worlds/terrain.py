@@ -67,6 +67,26 @@ class Terrain:
         return ord(self.symbol)
 
 
+STOCK_TERRAINS = tuple(
+    Terrain(name[0], name, reward, *USUAL_LOOKS[name])
+    for name, reward in (("grass", -0.05), ("mud", -0.3), ("road", -0.01), ("water", -0.6))
+)
+"""What the window offers to begin with."""
+
+
+def named(palette: Sequence[Terrain], name: str) -> Terrain | None:
+    return next((each for each in palette if each.name.casefold() == name.casefold()), None)
+
+
+def joined(palette: tuple[Terrain, ...], terrain: Terrain) -> tuple[tuple[Terrain, ...], Terrain]:
+    """A palette that has a terrain of this one's name, and that terrain."""
+    if match := named(palette, terrain.name):
+        return palette, match
+    if any(each.symbol == terrain.symbol for each in palette):
+        terrain = replace(terrain, symbol=free_symbol(terrain.name, palette))
+    return (*palette, terrain), terrain
+
+
 def checked_palette(terrains: Iterable[Terrain]) -> tuple[Terrain, ...]:
     """Terrains that can be told apart, each with a colour and a pattern."""
     palette = list(terrains)
@@ -82,7 +102,7 @@ def checked_palette(terrains: Iterable[Terrain]) -> tuple[Terrain, ...]:
             raise InputError(f"two terrains have the {key} {twice[0]!r}")
     for number, terrain in enumerate(palette):
         if not (terrain.colour and terrain.pattern):
-            colour, pattern = USUAL_LOOKS.get(terrain.name.casefold()) or _rarest_look(palette)
+            colour, pattern = USUAL_LOOKS.get(terrain.name.casefold()) or rarest_look(palette)
             palette[number] = replace(
                 terrain, colour=terrain.colour or colour, pattern=terrain.pattern or pattern
             )
@@ -111,7 +131,7 @@ def terrain_from_rows(rows: Sequence[str], palette: Sequence[Terrain], width: in
     return np.frombuffer("".join(spelt).encode(), np.uint8).reshape(len(rows), width)
 
 
-def _rarest_look(palette: Sequence[Terrain]) -> tuple[str, str]:
+def rarest_look(palette: Sequence[Terrain]) -> tuple[str, str]:
     taken = [each.pattern or USUAL_LOOKS.get(each.name.casefold(), ("", ""))[1] for each in palette]
     # From the end, where the looks suggest grass or mud least.
     return min(reversed(USUAL_LOOKS.values()), key=lambda look: taken.count(look[1]))

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from irl_engine.editing import arranging, painting
 from irl_engine.editing.canvas import Canvas
-from irl_engine.editing.painting import Material
 from irl_engine.editing.shapes import Region
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.formats.grid_table import format_cells, parse_cells
@@ -23,7 +22,7 @@ class Editing(QObject):
         super().__init__(commands.window)
         self._document, self._editor, self._episodes = session.document, session.editor, episodes
         self._copied: tuple[str, Canvas] | None = None
-        """Our last copy. It has the arrows too, which a spreadsheet's text has no place for."""
+        """Our last copy. It has the arrows and terrain, which a spreadsheet has no place for."""
         redo_keys = (QKeySequence.StandardKey.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
         self._undo = commands.add(menu, "&Undo", self._document.undo, "Ctrl+Z")
         self._redo = commands.add(menu, "&Redo", self._document.redo, redo_keys)
@@ -67,8 +66,8 @@ class Editing(QObject):
             self._episodes.delete_selected()
         elif region := self._editor.target:
             cells = region.mask(self._document.experiment.world.shape)
-            arrows_only = self._editor.ink.material is Material.ARROW
-            self._document.edit("Delete", lambda now: painting.erase(now, cells, arrows_only))
+            material = self._editor.ink.material
+            self._document.edit("Delete", lambda now: painting.erase(now, cells, material))
 
     def select_all(self) -> None:
         self._select(Region(0, 0, *self._document.experiment.world.shape))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -40,12 +41,13 @@ class Files(QObject):
         menu.addSeparator()
 
     def new(self) -> None:
-        self.start(Experiment(GridWorld.blank(10, 10)))
+        if self.may_discard():
+            self._document.open(Experiment(GridWorld.blank(10, 10)))
 
     def start(self, experiment: Experiment) -> None:
         """Open an experiment that has no file of its own."""
         if self.may_discard():
-            self._document.open(experiment)
+            self._move_to(experiment, None)
 
     def choose_and_open(self) -> None:
         if path := self.ask_path("Open a World", {"Worlds": " ".join(EXTENSIONS)}):
@@ -65,7 +67,7 @@ class Files(QObject):
                 experiment = load_experiment(path)
             # An imported file is not ours to overwrite, so saving asks for a name.
             own = path.suffix.lower() == ".json"
-            self._document.open(experiment, path.resolve() if own else None)
+            self._move_to(experiment, path.resolve() if own else None)
             if path.is_file():
                 self._remember(path)
 
@@ -139,6 +141,18 @@ class Files(QObject):
         else:
             return True
         return False
+
+    def _move_to(self, experiment: Experiment, path: Path | None) -> None:
+        """A kept reward comes along to a world that it can say something about."""
+        before = self._document.experiment
+        self._document.open(experiment, path)
+        kept, features = before.kept_reward, experiment.world.features()
+        if kept and not experiment.kept_reward and kept.suits(features):
+            carried = replace(
+                experiment, kept_reward=kept.carried(before.world.features(), features)
+            )
+            self._document.edit("Bring the kept reward", lambda _: carried)
+            self._document.remarked.emit("The kept reward is tested here. Undo leaves it behind.")
 
     def _write(self, path: Path) -> bool:
         _commit_typing()

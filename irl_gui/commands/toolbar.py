@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
+from PySide6.QtWidgets import QCheckBox, QMenu, QToolBar, QToolButton, QWidget
 
 from irl_engine.editing.painting import Material
 from irl_engine.support.settings import Spec
@@ -13,6 +13,7 @@ from irl_engine.worlds.actions import GRID_ACTIONS
 from irl_gui.commands.registry import Commands
 from irl_gui.model.editor import MAX_BRUSH, Tool
 from irl_gui.model.session import Session
+from irl_gui.panels.terrain import TerrainChoice
 from irl_gui.theme import icon
 from irl_gui.widgets.basics import holding, row, text_label
 from irl_gui.widgets.inputs import Choice, NumberBox
@@ -21,14 +22,15 @@ from irl_gui.widgets.value_popup import REWARD_SPEC
 _TOOLS = {
     Tool.BRUSH: ("B", "Paint freehand"),
     Tool.LINE: ("L", "Drag a straight line"),
-    Tool.RECTANGLE: ("P", "Drag a filled rectangle"),
+    Tool.RECTANGLE: ("P", "Drag a rectangle, filled or as an outline"),
     Tool.FILL: ("F", "Fill the adjoining cells that look alike"),
-    Tool.ERASER: ("E", "Make cells plain floor; with the Arrow ink, erase only arrows"),
+    Tool.ERASER: ("E", "Make cells plain floor; with the Arrow or Terrain ink, erase only that"),
     Tool.PICKER: ("I", "Pick up a cell's ink"),
     Tool.SELECT: ("R", "Drag to select, and drag the selection to move it"),
 }
 _INKS = {
     Material.REWARD: ("V", "Paint the value as a reward"),
+    Material.TERRAIN: ("D", "Paint grass, mud and other ground, with one reward for each kind"),
     Material.WALL: ("W", "Paint walls"),
     Material.TERMINAL: ("T", "Paint goals and pits that pay the value and end the episode"),
     Material.START: ("S", "Paint the cells where episodes begin"),
@@ -50,10 +52,17 @@ class ToolBar(QToolBar):
         self.direction.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._add_choices(_TOOLS, commands, menu)
         self._size_slot = self._add_option("Brush", self.size_box)
+        self.outline = QCheckBox("Outline")
+        self.outline.setToolTip("Draw only the edge, as for a room (O)")
+        self._outline_slot = self._add_option("", self.outline)
         self.addSeparator()
         self._add_choices(_INKS, commands, menu)
         self._value_slot = self._add_option("Value", self.value)
         self._direction_slot = self._add_option("Points", self.direction)
+        self.terrain = TerrainChoice(session)
+        self._terrain_slot = self._add_option("", self.terrain)
+        commands.add(menu, "Outline or Filled Rectangle", self._toggle_outline, "O")
+        self.outline.clicked.connect(self._toggle_outline)
         commands.add(menu, "Flip the Value's Sign", self._negate, "N")
         commands.add(menu, "Larger Brush", partial(self._grow, 1), "]")
         commands.add(menu, "Smaller Brush", partial(self._grow, -1), "[")
@@ -90,7 +99,7 @@ class ToolBar(QToolBar):
                 button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         menu.addSeparator()
 
-    def _add_option(self, text: str, control: NumberBox | Choice) -> QAction:
+    def _add_option(self, text: str, control: QWidget) -> QAction:
         layout = row(text_label(text, "muted"), control, None)
         layout.setContentsMargins(10, 0, 0, 0)
         holder = holding(layout)
@@ -102,6 +111,10 @@ class ToolBar(QToolBar):
             self._editor.choose(tool=choice)
         else:
             self._editor.choose_material(choice)
+
+    def _toggle_outline(self) -> None:
+        self._editor.outline = self._editor.tool is not Tool.RECTANGLE or not self._editor.outline
+        self._editor.choose(tool=Tool.RECTANGLE)
 
     def _grow(self, by: int) -> None:
         self._set_size(self._editor.brush_size + by)
@@ -132,6 +145,10 @@ class ToolBar(QToolBar):
         self.choices[editor.tool].setChecked(True)
         self.choices[ink.material].setChecked(True)
         self._size_slot.setEnabled(editor.sized)
+        self._size_slot.setVisible(editor.tool is not Tool.RECTANGLE)
+        self._outline_slot.setVisible(editor.tool is Tool.RECTANGLE)
+        self._terrain_slot.setVisible(ink.material is Material.TERRAIN)
+        self.outline.setChecked(editor.outline)
         self._value_slot.setVisible(ink.material in (Material.REWARD, Material.TERMINAL))
         self._direction_slot.setVisible(ink.material is Material.ARROW)
         self.size_box.show_value(editor.brush_size)

@@ -58,9 +58,9 @@ class Exploring(QObject):
         self._document = session.document
         self.pages: dict[str, QAction] = {
             title: commands.add(
-                menu, title, partial(drawer.toggle, title), f"Ctrl+{n}", page.purpose, True
+                menu, title, partial(drawer.toggle, title), page.key, page.purpose, True
             )
-            for n, (title, page) in enumerate(PAGES.items(), 1)
+            for title, page in PAGES.items()
         }
         menu.addSeparator()
         self.shows: dict[Show, QAction] = {

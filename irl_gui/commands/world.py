@@ -62,12 +62,17 @@ class WorldCommands(QObject):
             )
         ):
             return
-        self._generator, canvas = chosen, Canvas.of(Experiment(chosen.world()))
+        self._generator, world = chosen, chosen.world()
 
         def change(experiment: Experiment) -> Experiment:
-            # A kept reward survives new walls, but not a new size.
-            fits = canvas.layout.shape == experiment.world.shape
-            return canvas.onto(experiment, kept_reward=experiment.kept_reward if fits else None)
+            kept, features = experiment.kept_reward, world.features()
+            if kept and kept.suits(features):
+                kept = kept.carried(experiment.world.features(), features)
+            else:
+                kept = None
+            generated = Canvas.of(Experiment(world)).onto(experiment, kept_reward=kept)
+            # These worlds are standards, of which the dynamics are a part.
+            return generated.with_settings(**world.settings()) if world.terrains else generated
 
         self._document.edit("Generate", change)
 

@@ -14,6 +14,7 @@ from irl_engine.experts.kinds import Painted
 from irl_engine.support.arrays import Bools
 from irl_engine.worlds.base import Cell
 from irl_engine.worlds.grid import GridWorld
+from irl_engine.worlds.terrain import Terrain
 from irl_gui.model.document import Document
 
 MAX_BRUSH = 32
@@ -53,6 +54,8 @@ class Editor(QObject):
         self.brush_size = 1
         self.arrows_follow = True
         """Brushed arrows point along the stroke, rather than in the ink's direction."""
+        self.outline = False
+        """Rectangles are hollow, as for a room."""
         self.hover: Cell | None = None
         self.cursor: Cell | None = None
         self.selection: Region | None = None
@@ -98,6 +101,10 @@ class Editor(QObject):
         inkless = self.tool in (Tool.ERASER, Tool.PICKER, Tool.SELECT)
         tool = Tool.BRUSH if inkless else self.tool
         self.choose(tool=tool, ink=replace(self.ink, material=material))
+
+    def choose_terrain(self, terrain: Terrain) -> None:
+        self.ink = replace(self.ink, terrain=terrain)
+        self.choose_material(Material.TERRAIN)
 
     def point_at(self, cell: Cell | None) -> None:
         if cell != self.hover:
@@ -168,13 +175,14 @@ class Editor(QObject):
             case Tool.LINE:
                 self._paint(stroke.base, shapes.line(shape, stroke.first, inside, self.brush_size))
             case Tool.RECTANGLE:
-                self._paint(stroke.base, Region.between(stroke.first, inside).mask(shape))
+                region = Region.between(stroke.first, inside)
+                cells = shapes.outline(region, shape) if self.outline else region.mask(shape)
+                self._paint(stroke.base, cells)
             case Tool.FILL if cell == previous:
                 self._paint(None, painting.patch(stroke.base, cell, self.ink))
             case Tool.ERASER:
                 cells = shapes.line(shape, previous, cell, self.brush_size)
-                arrows_only = self.ink.material is Material.ARROW
-                self._edit("Erase", lambda now: painting.erase(now, cells, arrows_only))
+                self._edit("Erase", lambda now: painting.erase(now, cells, self.ink.material))
             case Tool.SELECT if stroke.carried:
                 self._carry(stroke, stroke.carried)
             case Tool.SELECT:
@@ -219,7 +227,8 @@ class Editor(QObject):
         self.hover = None
         self.select(None)
         self.move_cursor(None)
-        self.choose(Tool.BRUSH, Ink())
+        palette = self._document.experiment.world.terrains
+        self.choose(Tool.BRUSH, Ink(terrain=palette[0]) if palette else Ink())
 
     def _keep_inside(self) -> None:
         if self._editing:

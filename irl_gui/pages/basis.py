@@ -6,7 +6,8 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from irl_engine.editing.shapes import Region
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Forward, Outcome
-from irl_engine.methods.features import BasisMethod
+from irl_engine.methods.base import Ability
+from irl_engine.methods.features import BasisSettings
 from irl_engine.worlds.base import Cell, Tile
 from irl_gui.maps.frame import Frame
 from irl_gui.maps.overlay import outline
@@ -32,6 +33,7 @@ class _Weights(MapView):
 
 class BasisPage(Page):
     title = "Basis"
+    key = "Ctrl+4"
     purpose = "The basis functions and fitted weights of Algorithms 2 and 3"
 
     def __init__(self, session: Session) -> None:
@@ -46,13 +48,14 @@ class BasisPage(Page):
 
     @classmethod
     def applies(cls, experiment: Experiment) -> bool:
-        return isinstance(experiment.method, BasisMethod)
+        has_basis = Ability.BASIS in experiment.method.abilities
+        return has_basis and not experiment.kept_reward and _basis_of(experiment).basis != "terrain"
 
     def refresh(self, forward: Forward) -> None:
-        method, outcome = forward.experiment.method, self.session.results.final
+        method, outcome = _basis_of(forward.experiment), self.session.results.final
         weights = outcome.fit.weights if outcome else None
-        if not (outcome and isinstance(method, BasisMethod)) or weights is None:
-            self.say("Choose Algorithm 2 or 3 to see their basis functions and weights.")
+        if not (outcome and self.applies(forward.experiment)) or weights is None:
+            self.say("Choose Algorithm 2 or 3, with Gaussians or tiles, to see their weights.")
         elif method.basis == "cells":
             self.say("With one function per cell, the weights are the recovered reward itself.")
         else:
@@ -64,7 +67,8 @@ class BasisPage(Page):
 
     def show_function(self, place: Cell) -> None:
         outcome, weights = self._outcome, self.weights.picture
-        if outcome and weights and isinstance(method := outcome.experiment.method, BasisMethod):
+        if outcome and weights:
+            method = _basis_of(outcome.experiment)
             self._place, values = place, method.function(outcome.mdp, *place)
             picture = state_picture(outcome.experiment.world, values, Scale(0, 1))
             self.function.show_picture(picture)
@@ -77,3 +81,10 @@ class BasisPage(Page):
 
     def _mark_place(self, painter: QPainter, frame: Frame) -> None:
         outline(painter, frame.rect(Region(*self._place, 1, 1)), "#141922")
+
+
+def _basis_of(experiment: Experiment) -> BasisSettings:
+    settings = experiment.method.settings()
+    return BasisSettings(
+        **{name: settings[name] for name in BasisSettings.specs() if name in settings}
+    )

@@ -74,6 +74,7 @@ class _Column(QWidget):
 
 class ComparePage(Page):
     title = "Compare"
+    key = "Ctrl+3"
     purpose = "Every method on this world, side by side"
 
     def __init__(self, session: Session) -> None:

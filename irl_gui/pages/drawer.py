@@ -9,8 +9,9 @@ from irl_gui.pages.compare import ComparePage
 from irl_gui.pages.how_it_works import HowItWorks
 from irl_gui.pages.lambda_path import LambdaPage
 from irl_gui.pages.page import Page
+from irl_gui.pages.terrain import TerrainPage
 
-PAGES = {page.title: page for page in (HowItWorks, LambdaPage, ComparePage, BasisPage)}
+PAGES = {page.title: page for page in (HowItWorks, LambdaPage, ComparePage, BasisPage, TerrainPage)}
 
 
 class Drawer(QStackedWidget):

@@ -15,6 +15,7 @@ from irl_gui.pages.program_text import program_html
 
 class HowItWorks(Page):
     title = "How it works"
+    key = "Ctrl+1"
     purpose = "The chosen method, with this world's numbers"
 
     def __init__(self, session: Session) -> None:

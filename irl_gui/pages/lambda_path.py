@@ -26,6 +26,7 @@ _SCORES = {
 
 class LambdaPage(Page):
     title = "λ path"
+    key = "Ctrl+2"
     purpose = "Algorithm 1's scores and sparsity at every λ"
 
     def __init__(self, session: Session) -> None:

@@ -18,6 +18,7 @@ from irl_gui.widgets.basics import column, holding, row, text_label
 
 class Page(QFrame):
     title: ClassVar[str]
+    key: ClassVar[str]
     purpose: ClassVar[str]
 
     def __init__(self, session: Session, content: QWidget) -> None:

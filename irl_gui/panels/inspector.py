@@ -8,6 +8,7 @@ from irl_engine.core.planning import Plan
 from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.worlds.actions import GRID_ACTIONS
 from irl_engine.worlds.base import Cell, Tile, World
+from irl_engine.worlds.grid import GridWorld
 from irl_gui.model.session import Session
 from irl_gui.text import number
 from irl_gui.widgets.basics import column, text_label
@@ -78,7 +79,10 @@ def _title(world: World, cell: Cell) -> str:
         x, y = across.at((cell[1] + 0.5) / columns), up.at(1 - (cell[0] + 0.5) / rows)
         return f"{across.name} {x:.2f}, {up.name} {y:.3f}"
     tile = Tile(world.tiles[cell])
-    return f"Cell {cell}" + ("" if tile is Tile.FLOOR else f", {tile.name.lower()}")
+    parts = [f"Cell {cell}", "" if tile is Tile.FLOOR else tile.name.lower()]
+    if isinstance(world, GridWorld):
+        parts += [each.name[:20] for each in world.terrains if each.code == world.terrain_map[cell]]
+    return ", ".join(filter(None, parts))
 
 
 def _comparison(forward: Forward, state: int) -> str:

@@ -55,7 +55,7 @@ class ScoresPanel(QWidget):
             table.addWidget(self.pinned[name], line, 2, right)
         self.pin = push_button("Pin", "Hold this result against the next", checkable=True)
         self.pin.clicked.connect(self.toggle_pin)
-        transfer = "Freeze the recovered reward, then change the walls or the slip to test it"
+        transfer = "Freeze the recovered reward, then change the world or open another to test it"
         self.keep = push_button("Keep reward", transfer, checkable=True)
         self.keep.clicked.connect(self.toggle_kept)
         self._plot_heading = text_label(style="heading")

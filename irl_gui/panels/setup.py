@@ -10,6 +10,7 @@ from irl_gui.model.session import Session
 from irl_gui.panels.demonstrations import DemonstrationList
 from irl_gui.panels.grid_size import GridSize
 from irl_gui.panels.lambda_control import LambdaControl
+from irl_gui.panels.terrain import Palette
 from irl_gui.widgets.basics import column, text_label
 from irl_gui.widgets.form import Form
 from irl_gui.widgets.inputs import Choice
@@ -23,6 +24,7 @@ class SetupPanel(QWidget):
         self._document = session.document
         self.grid_size = GridSize(session)
         self.world = self._form(Form({name: WORLD_SPECS[name] for name in _WORLD_ORDER}))
+        self.terrains = Palette(session)
         self.observation = self._form(Form(Observation.all_specs()))
         self.demonstrations = DemonstrationList(session)
         self.method = Choice(METHOD_SPEC.choices)
@@ -37,7 +39,7 @@ class SetupPanel(QWidget):
         self._method_area = column(self.lam, spacing=5)
         self.setLayout(
             column(
-                *(text_label("World", "heading"), self.grid_size, self.world),
+                *(text_label("World", "heading"), self.grid_size, self.world, self.terrains),
                 *(text_label("Expert", "heading"), self.observation),
                 *(self._arrow_hint, self.demonstrations),
                 *(text_label("Method", "heading"), self.method, self._summary, self._method_area),

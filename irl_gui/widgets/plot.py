@@ -22,6 +22,18 @@ class Plot(pg.PlotWidget):
     def add_line(self, symbol: str | None = None) -> pg.PlotDataItem:
         return self.plot([], [], antialias=True, symbol=symbol, symbolSize=6, symbolPen=None)
 
+    def restart(self, theme: Theme, across: str, up: str) -> pg.LegendItem:
+        """Empty the plot, and return its empty legend."""
+        self.getPlotItem().clear()
+        self.setLabel("left", up)
+        self.setLabel("bottom", across)
+        self.showLabel("bottom", bool(across))
+        legend = self.addLegend(offset=(8, 1), colCount=5, horSpacing=12)
+        legend.clear()
+        legend.setLabelTextColor(theme.muted)
+        self.restyle(theme)
+        return legend
+
     def restyle(self, theme: Theme) -> None:
         self.setBackground(theme.card)
         for side in ("left", "bottom"):

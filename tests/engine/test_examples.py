@@ -133,3 +133,29 @@ def test_reproduce_reports_the_range_over_its_seeds():
     low, high = sorted(paper.achieved_value(each) / each.optimal_return for each in outcomes)
     rows = {row[0]: row[1] for row in paper.mountain_car([0, 1], lambda step: None).rows}
     assert rows["parking: optimal value kept"] == f"{low:.2%} to {high:.2%}"
+
+
+def test_mud_and_road():
+    grass, mud, road = example("mud-and-road").terrain_weights
+    assert mud.learnt < 3 * grass.learnt < 0 < road.learnt
+
+
+def test_after_the_rain():
+    changed = irl.load_experiment("after-the-rain")
+    per_terrain, per_cell = (
+        irl.run(irl.keep_reward(example("mud-and-road", learn=learn), changed))
+        for learn in ("auto", "cells")
+    )
+    assert per_terrain.scores.return_kept > 0.99
+    assert per_cell.scores.return_kept < 0.6
+
+
+def test_objectworld():
+    assert example("objectworld", iterations=60).scores.return_lost < 1
+    assert example("objectworld", learn="terrain", iterations=5).scores.return_lost > 5
+
+
+def test_binaryworld():
+    another = irl.Experiment(irl.Generator(20, 24, "binaryworld", seed=7).world())
+    kept = irl.keep_reward(example("binaryworld", iterations=60), another)
+    assert irl.run(kept).scores.return_lost < 0.3
