@@ -28,6 +28,9 @@ class Format(NamedTuple):
     def of(cls, values: Floats, scale: Scale) -> "Format":
         """Two or three digits for the largest value, or fewer decimals if all are then exact."""
         low, high = float(np.fmin.reduce(values, None)), float(np.fmax.reduce(values, None))
+        if not scale.diverging:
+            # Maps that share a scale then print numbers alike, or leave them out together.
+            low, high = min(low, scale.low), scale.high
         size = max(-low, high) or 1
         decimals: int | None = None
         if 0.01 <= size < 1e5 and not (scale.logarithmic and scale.low < 0.005 * size):
@@ -36,7 +39,7 @@ class Format(NamedTuple):
             known = values[~np.isnan(values)]
             exact = (n for n in range(most) if np.abs(known - known.round(n)).max() < 1e-6 * size)
             decimals = next(exact, most)
-        ends = [low, high, scale.low if scale.logarithmic else 0]
+        ends = [low, high]
         if decimals is None:
             ends.append(math.copysign(size / 200, low))
         return cls(decimals, max((_text(end, decimals) for end in ends), key=_width))

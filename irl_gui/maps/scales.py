@@ -89,6 +89,8 @@ def learnt_scale(rewards: Floats, stretch: float | None = None) -> Scale:
     scale = Scale.around(centre, rewards)
     sizes = np.abs(rewards - centre)
     coloured = sizes[sizes > _FINEST * (scale.high - centre)]
+    if not coloured.size:
+        return scale
     if coloured.size < _VISIBLE * rewards.size:
         return replace(scale, stretch=stretch or 0)
     enough = _showing(scale, usual_value(coloured)).stretch

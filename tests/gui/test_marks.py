@@ -35,7 +35,7 @@ def ink(picture, cell):
     return cell_pixels(image, frame, 1, 1).max(axis=2) < 150
 
 
-@pytest.mark.parametrize("cell", [20, 34, 41, 60, 90])
+@pytest.mark.parametrize("cell", [20, 27, 30, 34, 41, 60, 90])
 @pytest.mark.parametrize("value", [-0.46, -88.8, 1e-7])
 def test_arrows_overprint_neither_numbers_nor_the_start_ring(qapp, monkeypatch, cell, value):
     arrows = np.full((3, 3), 0b111101111, np.uint16)
@@ -94,6 +94,15 @@ def test_the_value_maps_give_a_number_one_colour():
     alike = np.abs(true.values - recovered.values) < 0.02
     assert alike.sum() > 10
     assert np.abs(true.levels.astype(int) - recovered.levels)[alike].max() < 6
+
+
+def test_the_value_maps_gain_their_numbers_at_the_same_size(qapp):
+    pictures = value_maps(irl.load_experiment("courtyard"))
+    numbered = [
+        ["1.00" in dict(placed_labels(each, frame_with_cell(each, cell))) for cell in range(22, 32)]
+        for each in pictures
+    ]
+    assert numbered[0] == numbered[1] != [numbered[0][0]] * 10
 
 
 def test_values_of_another_size_get_their_own_colours_and_say_so():
