@@ -52,7 +52,8 @@ def draw_wedges(sheet: Sheet) -> None:
     cells = (sheet.tiles != Tile.WALL) & (sheet.tiles != Tile.TERMINAL)
     centres = np.array(list(sheet.centres(cells))).reshape(-1, 2)
     diagonals = any(action.down and action.right for action in picture.actions)
-    room = half * (0.6 if diagonals or picture.actions[-1].step == (0, 0) else 0.74)
+    three_abreast = diagonals or any(action.step == (0, 0) for action in picture.actions)
+    room = half * (2 / 3 if three_abreast else 0.8)
     size = picture.format.type_size(room, min(half * 0.34, 15 * sheet.frame.scale))
     numbers = []
     painter.setPen(QPen(QColor(255, 255, 255, 50), 0.6))

@@ -108,7 +108,7 @@ def _numbers(sheet: Sheet) -> Bools:
     if cell < _NUMBER_CELL or picture.wedges is not None or picture.empty:
         return none
     room = cell * (0.8 if picture.arrows is None else 0.73)
-    if not (size := picture.format.type_size(room, min(cell * 0.31, 20 * sheet.frame.scale))):
+    if not (size := picture.format.type_size(room, min(cell * 0.29, 20 * sheet.frame.scale))):
         return none
     values = sheet.seen(picture.values)
     shown = picture.format.tells(values, scale)
