@@ -110,7 +110,7 @@ def test_pasted_terrain_joins_the_palette_by_name():
 @pytest.mark.parametrize("method", LEARNERS)
 @pytest.mark.parametrize("noise", [{}, {"expert": "epsilon"}], ids=["optimal", "epsilon"])
 def test_twenty_episodes_reveal_the_terrain(method, noise):
-    outcome = demonstrated(terrain_world(2), method=method, **noise)
+    outcome = demonstrated(terrain_world(3), method=method, **noise)
     away = ~outcome.mdp.terminal
     assert np.corrcoef(outcome.fit.reward[away], outcome.reward[away])[0, 1] > 0.9
     assert outcome.scores.return_kept > 0.99
@@ -140,7 +140,8 @@ def test_a_terrain_that_nobody_comes_near_is_marked(method):
 @pytest.mark.parametrize("method", ["basis", "trajectory"])
 def test_terrain_serves_as_a_basis(method):
     outcome = demonstrated(terrain_world(1), method=method, basis="terrain")
-    assert outcome.fit.weights.argmin() == 1
+    _, mud, road = outcome.fit.weights
+    assert mud < 0 < road
     assert outcome.scores.return_kept > 0.95
 
 

@@ -15,13 +15,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from irl_engine.core.mdp import MDP, factorised
+from irl_engine.core.mdp import MDP, PolicySolver, factorised
 from irl_engine.methods.maxent.choices import Choices, gram
 from irl_engine.methods.maxent.likelihood import soft_backup
 from irl_engine.support.arrays import Floats, Sparse
 
 _SETTLED = 1e-6
 """A step that promises fewer nats per decision is not taken."""
+_CORRECTIONS = 2
 _LAPSE_RATES = np.array([0.001, 0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.3, 0.5])
 _HABIT_PRECISION = 0.1
 """Weak: it only keeps a habit that is never broken finite."""
@@ -87,7 +88,7 @@ class Newton:
             converged = -gradient @ step <= _SETTLED * self.choices.counts.sum()
             if converged or done == self.iterations:
                 break
-            now = self._line_search(now, step, gradient @ step, prior)
+            now = self._line_search(now, step, gradient @ step, jacobian @ step, prior)
             self.report(now)
         bellman = jacobian[:, : self.mdp.n_states]
         # The determinant of I − γP_π changes the variable from V back to R.
@@ -147,10 +148,26 @@ class Newton:
         curvature = information + gram(jacobian, at.precisions) + sparse.diags_array(own)
         return gradient, sparse.csr_array(curvature), jacobian
 
-    def _line_search(self, now: Estimate, step: Floats, slope: float, prior: Prior) -> Estimate:
-        """Halve the step until it gains a little of what it promises (Armijo's rule)."""
+    def _line_search(
+        self, now: Estimate, step: Floats, slope: float, drift: Floats, prior: Prior
+    ) -> Estimate:
+        """Halve the step until it gains a little of what it promises (Armijo's rule).
+
+        ``drift`` is what the step was expected to do to the residuals.
+        """
         for share in 0.5 ** np.arange(40):
             trial = self._estimate(now.variables + share * step, prior)
-            if trial.loss <= now.loss + 1e-4 * share * slope:
+            enough = now.loss + 1e-4 * share * slope
+            for _ in range(_CORRECTIONS):
+                if trial.loss > enough:
+                    trial = self._corrected(trial, now.residuals + share * drift, prior)
+            if trial.loss <= enough:
                 return trial
         return now
+
+    def _corrected(self, trial: Estimate, residuals: Floats, prior: Prior) -> Estimate:
+        """R bends with V. One step of soft policy iteration brings back the intended residuals."""
+        solver = PolicySolver(self.mdp.bellman_matrix(np.exp(trial.log_policy).T))
+        variables = trial.variables.copy()
+        variables[: self.mdp.n_states] += solver.values(residuals - trial.residuals)
+        return self._estimate(variables, prior)

@@ -49,7 +49,9 @@ def terrain_deviations(optimum: Optimum) -> Floats:
     """Of each terrain's weight. Infinite where the behaviour says nothing about it."""
     size, count = len(optimum.estimate.variables), len(optimum.estimate.weights) - 1
     deviations = np.sqrt(np.diag(optimum.covariance(np.eye(count, size, size - count))))
-    return np.where(deviations < _UNINFORMED * _TERRAIN_DEVIATION, deviations, np.inf)
+    # A terrain that is always avoided keeps a wide deviation, but its weight has moved.
+    moved = np.abs(optimum.estimate.weights[1:]) > deviations / 2
+    return np.where(moved | (deviations < _UNINFORMED * _TERRAIN_DEVIATION), deviations, np.inf)
 
 
 def _suspects(optimum: Optimum, prior: Prior) -> list[int]:
