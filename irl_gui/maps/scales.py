@@ -1,5 +1,6 @@
 """Colour scales: how far up the colour bar a value lies, and which scale suits a map."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -62,19 +63,24 @@ class Scale:
         shares = values - low
         shares /= high - low
         if self.stretch:
-            # Most cells have the neutral colour, and this runs at every move of the brush.
-            coloured = values != self.centre
-            offsets = 2 * shares[coloured] - 1
-            sizes = np.log1p(self.stretch * np.abs(offsets)) / np.log1p(self.stretch)
-            shares[coloured] = 0.5 + np.copysign(sizes, offsets) / 2
+            # In place, since this runs at every move of the brush.
+            shares -= 0.5
+            sizes = np.abs(shares, dtype=np.float32)
+            sizes *= 2 * self.stretch
+            sizes += 1
+            np.log(sizes, out=sizes)
+            sizes /= 2 * math.log1p(self.stretch)
+            np.copysign(sizes, shares, out=shares)
+            shares += 0.5
         return shares
 
 
 def painted_scale(rewards: Floats, step_reward: float) -> Scale:
     """Bare floor is neutral whatever a step costs, and the faintest paint can be seen."""
     scale = Scale.around(step_reward, rewards)
-    painted = np.abs(rewards[rewards != step_reward] - step_reward)
-    return _showing(scale, painted.min()) if painted.size else scale
+    painted = rewards[rewards != step_reward]
+    painted -= step_reward
+    return _showing(scale, np.abs(painted, out=painted).min()) if painted.size else scale
 
 
 def learnt_scale(rewards: Floats, stretch: float | None = None) -> Scale:
