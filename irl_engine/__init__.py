@@ -16,8 +16,9 @@ from irl_engine.core.planning import Plan, value_iteration
 from irl_engine.core.scores import Scores, score
 from irl_engine.editing.generators import Generator
 from irl_engine.experiments.experiment import Experiment
-from irl_engine.experiments.observing import sample_demonstrations, with_demonstrations
+from irl_engine.experiments.observing import with_tracks, sample_demonstrations, with_demonstrations
 from irl_engine.experiments.outcome import Outcome
+from irl_engine.experiments.prediction import action_chances
 from irl_engine.experiments.running import keep_reward, run
 from irl_engine.experts.demonstrations import Demonstration, to_trajectories
 from irl_engine.experts.estimation import estimate_by_sampling, estimate_from_trajectories
@@ -28,8 +29,11 @@ from irl_engine.experts.simulation import sample_trajectories
 from irl_engine.experts.trajectories import Trajectories
 from irl_engine.formats.demonstration_table import load_demonstrations, save_demonstrations
 from irl_engine.formats.loading import load_experiment, load_world, save_experiment, save_world
+from irl_engine.analysis.forecast import forecast
+from irl_engine.formats.floor_plan import load_floor_plan
+from irl_engine.formats.track_table import load_tracks
 from irl_engine.formats.numbers import export_numbers, transitions_with_sink
-from irl_engine.formats.toy_text import mdp_from_gymnasium, rewards_from_gymnasium
+from irl_engine.formats.toy_text import mdp_from_gymnasium, rewards_from_gymnasium, to_gymnasium
 from irl_engine.methods import register_method
 from irl_engine.methods.base import Ability, Fit, Method
 from irl_engine.methods.basis import basis_irl
@@ -77,6 +81,7 @@ __all__ = [
     "Terrain",
     "Trajectories",
     "UnitSquare",
+    "action_chances",
     "action_margins",
     "basis_features",
     "basis_irl",
@@ -99,6 +104,10 @@ __all__ = [
     "reward_range",
     "rewards_from_gymnasium",
     "run",
+    "forecast",
+    "load_floor_plan",
+    "load_tracks",
+    "with_tracks",
     "sample_demonstrations",
     "sample_trajectories",
     "save_demonstrations",
@@ -107,6 +116,7 @@ __all__ = [
     "score",
     "setting",
     "sparse_irl",
+    "to_gymnasium",
     "to_trajectories",
     "trajectory_irl",
     "transitions_with_sink",

@@ -14,7 +14,8 @@ def expert_margins(forward: Forward, plan: Plan, states: slice = slice(None)) ->
     NaN where the expert was not seen, or has no other action.
     """
     chosen, advantages = forward.evidence.choices[states], plan.advantages[states]
-    contested = chosen.any(axis=1) & ~chosen.all(axis=1) & ~forward.mdp.terminal[states]
+    allowed = forward.mdp.allowed[states]
+    contested = chosen.any(axis=1) & (~chosen & allowed).any(axis=1) & ~forward.mdp.terminal[states]
     own = np.where(chosen, advantages, -np.inf).max(axis=1)
     rival = np.where(chosen, -np.inf, advantages).max(axis=1)
     return np.where(contested, own - rival, np.nan) / (forward.mdp.gamma or 1)

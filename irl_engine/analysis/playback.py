@@ -84,7 +84,7 @@ def _walk(mdp: MDP, policy: Floats | Bools, start: Floats, horizon: int, seed: i
 def _backup(mdp: MDP, reward: Floats, values: Floats) -> tuple[Floats, Bools]:
     ahead = mdp.gamma * mdp.expected(values)
     best = ahead.max(axis=0)
-    return reward + best, (ahead >= best - TIE_TOLERANCE * np.abs(best)).T
+    return reward + best, (ahead >= best - TIE_TOLERANCE * np.abs(best)).T & mdp.allowed
 
 
 def _settled(values: Floats, limit: Floats) -> bool:

@@ -38,7 +38,7 @@ def add_flags(
         def parse(text: str, name: str = name, spec: Spec = spec) -> Any:
             try:
                 # In a list, "1,5" is far more likely two values than one and a half.
-                if several and "," in text:
+                if several and "," in text and not spec.is_text:
                     raise InputError("separate values with spaces, and write decimals with a point")
                 return spec.parsed(name, text)
             except InputError as error:
@@ -46,7 +46,7 @@ def add_flags(
 
         switch = isinstance(spec.default, bool)
         metavar = "|".join(spec.choices) or (
-            "yes|no" if switch else "NAME=N" if spec.default == "" else "N"
+            "yes|no" if switch else "TEXT" if spec.is_text else "N"
         )
         taking = {"type": parse, "nargs": "+" if several else None, "metavar": metavar}
         parser.add_argument(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -26,6 +27,28 @@ class Features(ComparedByValue):
     terrain: Ints
     """S: a place in ``names``, or ``NO_TERRAIN``."""
     names: tuple[str, ...]
+    steps: tuple[tuple[int, int], ...] = ()
+    """The (down, right) of each action, in a world where an action is a step to a neighbour."""
+
+    @cached_property
+    def arrivals(self) -> Ints:
+        """S×A: where each step ends. Against a wall or across its corner, it goes nowhere."""
+        here = np.arange(len(self.cells))
+        numbers = np.full(np.add(self.shape, 2), -1)
+        rows, columns = self.cells.T + 1
+        numbers[rows, columns] = here
+        ends = []
+        for down, right in self.steps:
+            end = numbers[rows + down, columns + right]
+            if down and right:
+                end[(numbers[rows + down, columns] < 0) | (numbers[rows, columns + right] < 0)] = -1
+            ends.append(np.where(end < 0, here, end))
+        return np.column_stack(ends)
+
+    @cached_property
+    def blocked(self) -> Bools:
+        """S×A: the actions that walk into a wall."""
+        return (self.arrivals == np.arange(len(self.cells))[:, None]) & np.any(self.steps, axis=1)
 
     @property
     def has_terrain(self) -> bool:

@@ -26,6 +26,14 @@ class Scores:
     """The share of the return that it keeps: 0 is acting at random, and 1 is optimal."""
     explained: float | None = None
     """Chance that the recovered policy repeats an observed decision. Needs no true reward."""
+    log_loss: float | None = None
+    """Nats per move of held-out episodes, where there is no true reward. Lower is better."""
+    counting_loss: float | None = None
+    """The same, for counting each cell's actions."""
+    chance_loss: float | None = None
+    """The same, for a random move."""
+    uniform_cost_loss: float | None = None
+    """The same, for walkers with destinations on a map that costs the same everywhere."""
 
     def readable(self) -> dict[str, str]:
         """Each score's label, and its value as text."""
@@ -40,6 +48,13 @@ class Scores:
             "Return kept": (kept, ".1%"),
             "Explained": (explained, ".1%"),
         }
+        losses = {
+            "Log loss": self.log_loss,
+            "Counting": self.counting_loss,
+            "Uniform cost": self.uniform_cost_loss,
+            "Chance": self.chance_loss,
+        }
+        texts |= {label: (loss, ".3f") for label, loss in losses.items() if loss is not None}
         return {
             label: "–" if value is None else format(value, style).replace("-", "−")
             for label, (value, style) in texts.items()

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from irl_engine.editing.canvas import Canvas, overlaid
+from irl_engine.editing.canvas import Canvas, grid_world, overlaid
 from irl_engine.editing.shapes import Region
 from irl_engine.editing.turns import Turn
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.support.settings import Settings, setting
-from irl_engine.worlds.grid import MAX_SIDE, check_shape
+from irl_engine.worlds.base import Axis
+from irl_engine.worlds.grid import MAX_SIDE, GridWorld, check_shape
+from irl_engine.worlds.site import MAX_BACKDROP, Site
 
 _ANCHORS = [
     f"{vertical}-{horizontal}"
@@ -54,7 +56,23 @@ def reframe(experiment: Experiment, frame: Region) -> Experiment:
         each.with_steps(each.cells - frame[:2], each.actions) for each in experiment.demonstrations
     )
     canvas = canvas.pasted(Canvas.of(experiment), -frame.top, -frame.left)
-    return canvas.onto(experiment, demonstrations=moved, kept_reward=kept)
+    site = _reframed_site(grid_world(experiment), frame)
+    return canvas.onto(experiment, site, demonstrations=moved, kept_reward=kept)
+
+
+def _reframed_site(world: GridWorld, frame: Region) -> Site | None:
+    if not (site := world.site):
+        return None
+    (rows, columns), across, up, backdrop = world.shape, site.across, site.up, site.backdrop
+    left, right = (across.at(edge / columns) for edge in (frame.left, frame.left + frame.columns))
+    top, bottom = (up.at(1 - edge / rows) for edge in (frame.top, frame.top + frame.rows))
+    if backdrop is not None:
+        detail = len(backdrop) // rows
+        while detail > 1 and detail**2 * frame.rows * frame.columns > MAX_BACKDROP:
+            detail, backdrop = detail // 2, backdrop[::2, ::2]
+        blank = np.zeros((detail * frame.rows, detail * frame.columns), np.uint8)
+        backdrop = overlaid(blank, backdrop, -detail * frame.top, -detail * frame.left)
+    return Site(Axis(across.name, left, right), Axis(up.name, bottom, top), backdrop)
 
 
 def painted_outside(experiment: Experiment, frame: Region) -> int:
@@ -70,7 +88,10 @@ def turn_world(experiment: Experiment, turn: Turn) -> Experiment:
     )
     canvas = Canvas.of(experiment).turned(turn)
     kept = kept and kept.rearranged(lambda grid, _: turn.grid(grid))
-    return canvas.onto(experiment, demonstrations=turned, kept_reward=kept)
+    site = grid_world(experiment).site
+    return canvas.onto(
+        experiment, site and turn.site(site), demonstrations=turned, kept_reward=kept
+    )
 
 
 def paste(experiment: Experiment, piece: Canvas, top: int, left: int) -> Experiment:

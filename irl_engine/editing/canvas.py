@@ -46,12 +46,14 @@ class Canvas(ComparedByValue):
         layers: dict[str, Any] = {k: np.full((rows, columns), blank) for k, blank in LAYERS.items()}
         return cls(**layers)
 
-    def onto(self, experiment: Experiment, **changes: Any) -> Experiment:
+    def onto(self, experiment: Experiment, site: Any = ..., **changes: Any) -> Experiment:
+        """``experiment`` with this content and other ``changes``. By default its site stays."""
         # An undo history then holds one copy of each layer that a run of edits leaves alone.
         old = vars(Canvas.of(experiment))
         new = {k: old[k] if same(old[k], layer) else layer for k, layer in vars(self).items()}
         world = grid_world(experiment)
-        world = replace(world, **{k: new.pop(k) for k in old if hasattr(world, k)})
+        site = world.site if site is ... else site
+        world = replace(world, site=site, **{k: new.pop(k) for k in old if hasattr(world, k)})
         return replace(experiment, world=world, **new, **changes)
 
     @property

@@ -105,6 +105,7 @@ def pick(experiment: Experiment, cell: Cell, current: Ink) -> Ink:
 
 def turn_arrow(experiment: Experiment, cell: Cell) -> Experiment:
     """Give ``cell`` the action after its present one, so that clicks cycle through them."""
-    action = int(experiment.arrows[cell]).bit_length() % len(experiment.world.actions)
+    numbers = [ACTION_NUMBERS[each.step] for each in experiment.world.allowed_actions]
+    action = next((n for n in numbers if n >= int(experiment.arrows[cell]).bit_length()), 0)
     cells = Region(*cell, 1, 1).mask(experiment.world.shape)
     return paint(experiment, cells, Ink(Material.ARROW, action=action))

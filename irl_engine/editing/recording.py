@@ -9,6 +9,7 @@ from irl_engine.experts.demonstrations import Demonstration
 from irl_engine.experts.simulation import Simulator
 from irl_engine.experts.trajectories import NO_ACTION
 from irl_engine.support.errors import InputError
+from irl_engine.worlds.actions import GRID_ACTIONS
 from irl_engine.worlds.base import Cell
 
 
@@ -41,8 +42,8 @@ class Recording:
 
     def drive(self, action: int) -> Experiment:
         """Take one step, and return the experiment with the episode so far."""
-        if action >= len(self._world.actions):
-            raise InputError("the agent may not stay in place in this world")
+        if GRID_ACTIONS[action] not in self._world.allowed_actions:
+            raise InputError(f"this world does not allow the action {GRID_ACTIONS[action].name}")
         self._steps.append((*self.cell, action))
         states, actions = np.array([self._state]), np.array([action])
         self._state = int(self._simulator.step(states, actions, self._rng)[0])

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from irl_engine.editing.shapes import Region
 from irl_engine.support.arrays import Ints
 from irl_engine.worlds.actions import ACTION_NUMBERS, GRID_ACTIONS, Arrows
+from irl_engine.worlds.base import Axis
+from irl_engine.worlds.site import Site
 
 
 class Turn(Enum):
@@ -36,6 +38,18 @@ class Turn(Enum):
             else region
         )
 
+    def site(self, site: Site) -> Site:
+        """Its axes turn with the grid, so that every cell keeps its coordinates."""
+        across, up = site.across, site.up
+        if self._transposes:
+            across, up = _reversed(up), _reversed(across)
+        rows, columns = self._reversals
+        return Site(
+            _reversed(across) if columns else across,
+            _reversed(up) if rows else up,
+            None if site.backdrop is None else self.grid(site.backdrop),
+        )
+
     def actions(self, actions: Ints) -> Ints:
         known = (actions >= 0) & (actions < len(GRID_ACTIONS))
         return np.where(known, np.take(self._turned_actions, actions, mode="clip"), actions)
@@ -61,3 +75,7 @@ class Turn(Enum):
     def _reversals(self) -> tuple[bool, bool]:
         rows = self in (Turn.FLIP_VERTICALLY, Turn.ROTATE_LEFT)
         return rows, not rows
+
+
+def _reversed(axis: Axis) -> Axis:
+    return Axis(axis.name, axis.high, axis.low)

@@ -26,9 +26,6 @@ class _TerrainReward(Spec):
         self.split(value)
         return str(value)
 
-    def parsed(self, name: str, text: str) -> str:
-        return self.checked(name, text)
-
     @staticmethod
     def split(text: Any) -> list[tuple[str, float]]:
         pairs = [each.rpartition("=") for each in str(text).split(";")]
@@ -88,7 +85,10 @@ def configure(experiment: Experiment, settings: Mapping[str, Any]) -> Experiment
 def check_effect(runs: Iterable[tuple[Experiment, Mapping[str, Any]]]) -> None:
     """Refuse a setting that applies in none of the runs, whose results it would mislabel."""
     # These are harmless where they do nothing, or are checked when they are applied.
-    given, applied = set[str](), {"seed", "learn", "terrain", *Sampling.specs()}
+    given, applied = (
+        set[str](),
+        {"seed", "learn", "terrain", "destinations", "subjects", *Sampling.specs()},
+    )
     for experiment, settings in runs:
         given |= settings.keys()
         if not given <= applied:

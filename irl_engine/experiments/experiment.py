@@ -67,6 +67,9 @@ class Experiment(ComparedByValue):
     def applicable_settings(self) -> dict[str, Any]:
         """The settings that have an effect, given all the others."""
         shared = self.world.applicable() | self.observation.applicable()
+        labels = {(each.source, each.subject) for each in self.demonstrations}
+        if shared.get("subjects") == "" and len(labels) < 2:
+            del shared["subjects"]
         if self.method.random:
             shared["seed"] = self.observation.seed
         return self._named(shared, self.applicable_method_settings())
@@ -75,6 +78,8 @@ class Experiment(ComparedByValue):
         settings = self.method.applicable()
         if settings.get("learn") == AUTOMATIC and not self.world.terrains:
             del settings["learn"]
+        if settings.get("destinations") is False and not self.observation.expert.uses_episodes:
+            del settings["destinations"]
         return settings
 
     def with_settings(self, **changes: Any) -> "Experiment":

@@ -21,6 +21,7 @@ from irl_engine.experts.evidence import Evidence
 from irl_engine.experts.kinds import EXPERTS, Demonstrated, Expert, Optimal, Situation
 from irl_engine.experts.observation import Sampling
 from irl_engine.experts.simulation import sample_trajectories
+from irl_engine.experts.tracks import TrackImport
 from irl_engine.experts.trajectories import Trajectories, action_weights
 from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import InputError
@@ -33,8 +34,13 @@ def observe(
 ) -> tuple[Evidence, dict[int, Fault]]:
     """The evidence, and the demonstrations that had to be left out of it."""
     observation = experiment.observation
+    heeded = [observation.expert.heeds(each) for each in experiment.demonstrations]
+    if heeded and not any(heeded):
+        raise InputError("no episode is from these subjects")
     episodes, faults = memo.recall(
-        "episodes", (mdp, experiment.demonstrations), lambda: _usable_episodes(experiment, mdp)
+        "episodes",
+        (mdp, experiment.demonstrations, heeded),
+        lambda: _usable_episodes(experiment, mdp, heeded),
     )
     estimate = _estimate(experiment, mdp, episodes, memo)
     known = estimate.mdp if estimate else mdp
@@ -97,6 +103,18 @@ def with_demonstrations(experiment: Experiment, more: Iterable[Demonstration]) -
     return extended.with_settings(expert=Demonstrated.name)
 
 
+def with_tracks(experiment: Experiment, tracks: TrackImport) -> Experiment:
+    """``experiment`` with the episodes of ``tracks``, and set to learn from real walkers.
+
+    That means max causal entropy, and a destination for each if the world has no terminal.
+    """
+    if not tracks.demonstrations:
+        raise InputError(f"no episodes are left: {'; '.join(tracks.summary)}")
+    own = not experiment.world.features().terminal.any()
+    learning = with_demonstrations(experiment, tracks.demonstrations)
+    return learning.with_settings(method="maxent", destinations=own)
+
+
 def _situation(experiment: Experiment, mdp: MDP, plan: Plan, decisions: Floats) -> Situation:
     rng = np.random.default_rng(experiment.observation.seed)
     return Situation(plan, mdp.allowed, experiment.painted_actions(), decisions, rng)
@@ -111,10 +129,16 @@ def _checked(weights: Floats, expert: Expert, mdp: MDP) -> Floats:
     return action_weights(mdp, weights)
 
 
-def _usable_episodes(experiment: Experiment, mdp: MDP) -> tuple[Trajectories, dict[int, Fault]]:
+def _usable_episodes(
+    experiment: Experiment, mdp: MDP, heeded: list[bool]
+) -> tuple[Trajectories, dict[int, Fault]]:
     world, demonstrations = experiment.world, experiment.demonstrations
     faults = find_faults(world, mdp, demonstrations)
-    usable = [each for number, each in enumerate(demonstrations) if number not in faults]
+    usable = [
+        each
+        for number, each in enumerate(demonstrations)
+        if heeded[number] and number not in faults
+    ]
     return to_trajectories(world, mdp, usable), faults
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,11 @@ from irl_engine.core.planning import Plan
 from irl_engine.core.scores import Scores
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.terrain_weights import TerrainWeight, terrain_weights
-from irl_engine.experts.demonstrations import Fault
+from irl_engine.experts.demonstrations import Fault, to_trajectories
 from irl_engine.experts.evidence import Evidence
+from irl_engine.experts.habits import Moves
 from irl_engine.methods.base import Fit
+from irl_engine.methods.walker import StateWalker, Walker
 from irl_engine.support.arrays import Bools, Floats
 from irl_engine.worlds.grid import GridWorld
 
@@ -28,6 +31,10 @@ class Summary(NamedTuple):
     return_lost: float | None
     return_kept: float | None
     explained: float | None
+    log_loss: float | None
+    counting_loss: float | None
+    chance_loss: float | None
+    uniform_cost_loss: float | None
     optimal_return: float | None
     lambda_used: float | None
     critical_lambda: float | None
@@ -81,6 +88,19 @@ class Outcome(Forward):
     """In words, how the reward fails to explain the expert. Empty if it does not fail."""
     seconds: float
     """The time that the inverse method took."""
+    held_out: str = ""
+    """What the log loss is measured on, such as "3 of 9 subjects"."""
+
+    @cached_property
+    def walker(self) -> Walker:
+        """What predicts moves: the method's own model, or else one fitted around its plan."""
+        if self.fit.walker:
+            return self.fit.walker
+        episodes = self.evidence.trajectories or to_trajectories(
+            self.experiment.world, self.mdp, ()
+        )
+        moves = Moves.of(episodes, self.mdp, self.features)
+        return StateWalker.following(self.recovered_plan, self.mdp.allowed, self.features, moves)
 
     @property
     def terrain_weights(self) -> tuple[TerrainWeight, ...]:

@@ -6,16 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from irl_engine.core import scores
+from irl_engine.core.mdp import MDP
 from irl_engine.core.planning import value_iteration
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.observing import observe
 from irl_engine.experiments.outcome import Forward, Outcome
+from irl_engine.experiments.prediction import held_out_scores, split
 from irl_engine.experiments.verdict import contradictions, explained, verdict
 from irl_engine.methods.base import Fit
 from irl_engine.methods.models import RewardModel
 from irl_engine.support.errors import InputError
 from irl_engine.support.memo import Memo
-from irl_engine.support.progress import Progress, Step, silent
+from irl_engine.support.progress import Progress, Step, relabelled, silent
 
 _SCORING_SHARE = 0.2
 """At most this share of a method's time goes into scoring its provisional rewards."""
@@ -29,18 +31,33 @@ def run(experiment: Experiment, memo: Memo | None = None, progress: Progress = s
     then an ``Outcome`` for each provisional reward.
     """
     memo = memo or Memo()
+    outcome = _run_once(experiment, memo, progress)
+    if outcome.has_truth or not outcome.evidence.trajectories or not (parts := split(outcome)):
+        return outcome
+    step = Step("Testing on held-out episodes")
+    progress(replace(step, preview=outcome))
+    inner = relabelled(progress, step)
+    training = replace(experiment, demonstrations=parts.training)
+    if training.obstacle():
+        return outcome
+    trained = _run_once(training, memo.section("training"), inner, previews=False)
+    marks = held_out_scores(outcome.scores, trained, parts.held_out, inner)
+    judged = verdict(outcome, outcome.recovered_plan, marks)
+    return replace(outcome, scores=marks, verdict=judged, held_out=parts.description)
+
+
+def _run_once(
+    experiment: Experiment, memo: Memo, progress: Progress, previews: bool = True
+) -> Outcome:
     forward = run_forward(experiment, memo, progress)
     progress(Step("Recovering the reward", preview=forward))
     if obstacle := experiment.obstacle():
         raise obstacle
     if model := experiment.kept_reward:
-        fit, seconds = (
-            Fit(model.reward(forward.features), function=model.function, model=model),
-            0.0,
-        )
-    else:
-        inputs = (forward.evidence, experiment.method)
-        fit, seconds = memo.recall("fit", inputs, lambda: _recover(forward, memo, progress))
+        fit = Fit(model.reward(forward.features), function=model.function, model=model)
+        return judge(forward, fit, 0.0, memo, progress)
+    inputs, previews = (forward.evidence, experiment.method), previews and progress is not silent
+    fit, seconds = memo.recall("fit", inputs, lambda: _recover(forward, memo, progress, previews))
     return judge(forward, fit, seconds, memo, progress)
 
 
@@ -65,6 +82,8 @@ def run_forward(
 def judge(forward: Forward, fit: Fit, seconds: float, memo: Memo, progress: Progress) -> Outcome:
     """Score a reward, always under the true dynamics."""
     mdp, evidence = forward.mdp, forward.evidence
+    if fit.walker and fit.walker.has_destinations:
+        return _judge_costs(forward, fit, seconds, progress)
     plan = memo.recall(
         "recovered plan",
         (mdp, fit.reward),
@@ -97,6 +116,35 @@ def judge(forward: Forward, fit: Fit, seconds: float, memo: Memo, progress: Prog
     )
 
 
+def _judge_costs(forward: Forward, fit: Fit, seconds: float, progress: Progress) -> Outcome:
+    """A map of costs has no goal, so its plan is shown for the commonest destination."""
+    mdp, moves, start = forward.mdp, forward.evidence.moves, forward.evidence.start
+    assert moves is not None
+    assert fit.walker is not None
+    ends = np.arange(mdp.n_states) == np.bincount(moves.situations.destinations).argmax()
+    ending = MDP(
+        [each.multiply(~ends[:, None]) for each in mdp.transitions], mdp.gamma, None, mdp.allowed
+    )
+    plan = scores.plan_recovered(ending, np.where(ends, 0, fit.reward), progress)
+    likeliest = fit.walker.chances(moves.situations).argmax(axis=1)
+    marks = scores.Scores(
+        scores.correlation(forward.reward, fit.reward),
+        explained=float(moves.explains[np.arange(len(moves)), likeliest].mean()),
+    )
+    nowhere = np.zeros(mdp.n_states, dtype=bool)
+    return Outcome(
+        **vars(forward),
+        fit=fit,
+        recovered_plan=plan,
+        recovered_visits=scores.state_visits(ending, plan.optimal_actions, start),
+        scores=marks,
+        departures=nowhere,
+        contradictions=nowhere,
+        verdict="",
+        seconds=seconds,
+    )
+
+
 def keep_reward(outcome: Outcome, other: Experiment | None = None) -> Experiment:
     """An experiment that tests the reward of ``outcome`` in place of recovering a new one.
 
@@ -113,17 +161,13 @@ def _modelled(fit: Fit, forward: Forward) -> Fit:
     return replace(fit, model=RewardModel.of(fit.reward, fit.function, forward.features))
 
 
-def _recover(forward: Forward, memo: Memo, progress: Progress) -> tuple[Fit, float]:
+def _recover(forward: Forward, memo: Memo, progress: Progress, previews: bool) -> tuple[Fit, float]:
     began, scoring = time.perf_counter(), 0.0
 
     def report(step: Step) -> None:
         nonlocal scoring
         now = time.perf_counter()
-        if (
-            step.preview is not None
-            and progress is not silent
-            and scoring <= _SCORING_SHARE * (now - began)
-        ):
+        if step.preview is not None and previews and scoring <= _SCORING_SHARE * (now - began):
             preview = judge(forward, step.preview, now - began - scoring, memo, silent)
             progress(replace(step, preview=preview))
             scoring += time.perf_counter() - now

@@ -14,6 +14,7 @@ _ENOUGH = 0.9
 _ENOUGH_OF_NOISY = 0.6
 """The same for counted decisions without a true reward, some of which may be mistakes."""
 _ENOUGH_ARRIVALS = 0.5
+_NO_PREDICTION = "These costs do not explain the walkers: they predict no better than chance."
 
 
 def explained(forward: Forward, plan: Plan) -> float | None:
@@ -40,6 +41,10 @@ def contradictions(forward: Forward, reward: Floats, plan: Plan) -> Bools:
 
 def verdict(forward: Forward, plan: Plan, scores: Scores) -> str:
     """How the reward with this ``plan`` and these ``scores`` fails, if it does."""
+    if scores.uniform_cost_loss is not None:
+        return "" if _beats(scores, scores.chance_loss) else _NO_PREDICTION
+    if _beats(scores, scores.counting_loss) and not _misses_the_ends(forward, plan):
+        return ""
     failings = []
     if forward.has_truth:
         enough = _ENOUGH * (explained(forward, forward.plan) or 0)
@@ -55,6 +60,10 @@ def verdict(forward: Forward, plan: Plan, scores: Scores) -> str:
     if not failings:
         return ""
     return f"This reward does not explain the expert: its agent {' and '.join(failings)}."
+
+
+def _beats(scores: Scores, baseline: float | None) -> bool:
+    return scores.log_loss is not None and baseline is not None and scores.log_loss < baseline
 
 
 def _misses_the_ends(forward: Forward, plan: Plan) -> bool:

@@ -13,7 +13,7 @@ from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import World
 
 MAX_STEPS = 1_000_000
-MAX_EPISODES = 20_000
+MAX_EPISODES = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +105,8 @@ def _cause(world: World, episode: Demonstration, step: int, is_state: bool, ende
         return f"({row}, {column}) is {'a wall' if inside else 'outside the grid'}"
     if not NO_ACTION <= action < len(world.actions):
         return f"this world has no action {action}"
+    if action != NO_ACTION and world.actions[action] not in world.allowed_actions:
+        return f"this world does not allow '{world.actions[action].name}'"
     *before, taken = episode.steps[step - 1].tolist()
     if ended:
         return f"it goes on after the terminal at {tuple(before)}"

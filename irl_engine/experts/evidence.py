@@ -8,6 +8,7 @@ import numpy as np
 from irl_engine.core.features import Features
 from irl_engine.core.mdp import MDP
 from irl_engine.core.scores import state_visits
+from irl_engine.experts.habits import Moves
 from irl_engine.experts.trajectories import Trajectories
 from irl_engine.support.arrays import Bools, ComparedByValue, Floats
 
@@ -42,10 +43,17 @@ class Evidence(ComparedByValue):
             return seen
         return seen & (self.counts.argmax(axis=1)[:, None] == np.arange(self.mdp.n_actions))
 
+    @cached_property
+    def moves(self) -> Moves | None:
+        """The demonstrated decisions, each with its heading and destination."""
+        if self.trajectories is None or self.features is None:
+            return None
+        return Moves.of(self.trajectories, self.mdp, self.features)
+
     @property
     def shows_preference(self) -> bool:
         """Somewhere, one action was seen more than another."""
-        return bool(np.ptp(self.counts, axis=1).any())
+        return shows_preference(self.mdp, self.counts)
 
     def description(self) -> str:
         """What was seen, as a sentence."""
@@ -61,3 +69,7 @@ class Evidence(ComparedByValue):
         if self.trajectories is not None:
             return self.trajectories.visits(mdp).astype(float)
         return state_visits(mdp, self.counts, self.start)
+
+
+def shows_preference(mdp: MDP, counts: Floats) -> bool:
+    return bool(((counts < counts.max(axis=1, keepdims=True)) & mdp.allowed).any())

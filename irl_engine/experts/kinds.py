@@ -1,12 +1,16 @@
 """The kinds of expert: one class each. A registered one has a form, flags and keys in the file."""
 
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import ClassVar, TypeVar
 
 import numpy as np
 
 from irl_engine.core.planning import Plan
+from irl_engine.experts.demonstrations import Demonstration
 from irl_engine.support.arrays import Bools, Floats, normalised_rows
 from irl_engine.support.errors import InputError
 from irl_engine.support.registry import Registry
@@ -50,6 +54,10 @@ class Expert(Settings, ABC):
     def random(self) -> bool:
         """Whether what is seen of it depends on the seed."""
         return False
+
+    def heeds(self, episode: Demonstration) -> bool:
+        """Whether ``episode`` is among those that are learnt from."""
+        return True
 
     @abstractmethod
     def policy(self, situation: Situation) -> Floats:
@@ -159,11 +167,31 @@ class Demonstrated(Expert):
     uses_episodes = True
     first_step = "Sample, record or import episodes"
 
+    subjects: str = setting(
+        "", "Subjects", "Whose episodes are used, as in 1-4, 9 or rats*.csv; empty is everyone's"
+    )
+
+    def heeds(self, episode: Demonstration) -> bool:
+        return _is_listed(self.subjects, episode.subject, episode.source)
+
     def policy(self, situation: Situation) -> Floats:
         return normalised_rows(situation.decisions)
 
     def counts(self, situation: Situation) -> Floats:
         return situation.decisions
+
+
+@lru_cache(maxsize=4096)
+def _is_listed(listing: str, subject: str, source: str) -> bool:
+    """By name, by a pattern with *, or within a range of numbers."""
+    names = subject.casefold(), source.casefold()
+    for item in map(str.strip, listing.casefold().split(",")):
+        if (span := re.fullmatch(r"(\d+) *[-–] *(\d+)", item)) and subject.isdecimal():
+            if int(span[1]) <= int(subject) <= int(span[2]):
+                return True
+        elif item and any(name == item or fnmatchcase(name, item) for name in names):
+            return True
+    return not listing
 
 
 EXPERTS = Registry[Expert](Expert, Optimal, EpsilonRandom, Boltzmann, Painted, Demonstrated)

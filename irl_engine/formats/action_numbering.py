@@ -30,7 +30,7 @@ def in_our_numbering(
     ours_fit = not find_faults(world, mdp, episodes)
     if ours_fit and not (is_lake or numbers_states):
         return episodes
-    renumbered = tuple(map(_renumbered, episodes))
+    renumbered = tuple(map(from_frozen_lake, episodes))
     if find_faults(world, mdp, renumbered):
         return episodes
     if not (is_lake or numbers_states):
@@ -49,7 +49,7 @@ def in_our_numbering(
     return episodes
 
 
-def _renumbered(episode: Demonstration) -> Demonstration:
+def from_frozen_lake(episode: Demonstration) -> Demonstration:
     # FrozenLake's order is the reverse of ours.
     actions = np.where(episode.actions == NO_ACTION, NO_ACTION, 3 - episode.actions)
     return episode.with_steps(episode.cells, actions)

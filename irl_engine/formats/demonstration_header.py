@@ -12,7 +12,8 @@ from irl_engine.support.errors import InputError
 COLUMNS = ("episode", "step", "row", "col", "action")
 _LINES_BEFORE_HEADER = 10
 _SPELLINGS = {
-    "episode": ("episode", "episodes", "episodeid", "ep", "trajectory", "traj"),
+    "episode": ("episode", "episodes", "episodeid", "ep", "trajectory", "traj", "trial"),
+    "subject": ("subject", "subjectid", "participant", "person", "animal"),
     "step": ("step", "steps", "timestep", "t"),
     "row": ("row", "rows"),
     "col": ("col", "column", "cols", "columns"),
@@ -74,7 +75,7 @@ def find_header(rows: Iterator[Row]) -> Header:
     incomplete = None
     for line, cells in itertools.islice(rows, _LINES_BEFORE_HEADER):
         header = Header(line, cells, _places(line, cells))
-        if header.here and ("episode" in header.places or header.end_flags):
+        if header.here and (header.places.keys() & {"episode", "subject"} or header.end_flags):
             return header
         if len(header.places) > 1:
             incomplete = incomplete or header

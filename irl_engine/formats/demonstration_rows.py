@@ -8,7 +8,8 @@ from typing import NamedTuple
 from irl_engine.experts.demonstrations import check_amount
 from irl_engine.experts.trajectories import NO_ACTION
 from irl_engine.formats.demonstration_header import Header
-from irl_engine.formats.tables import Row
+from irl_engine.formats.tables import Row, plain
+from irl_engine.support.arrays import Ints
 from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import Cell, Tile, World
 
@@ -26,19 +27,20 @@ class Entry(NamedTuple):
 
 
 class EpisodeReader:
-    def __init__(self, header: Header, world: World) -> None:
+    def __init__(self, header: Header, world: World, numbered: Ints) -> None:
+        """``numbered`` is the cell of each state number."""
+        self._numbered = (
+            list(map(tuple, numbered.tolist()))
+            if header.places.keys() & {"state", "next_state"}
+            else []
+        )
         self._header, self._world, self._places = header, world, header.places
         self._here, self._after, self._flags = header.here, header.after, header.end_flags
         self._actions = {action.name: number for number, action in enumerate(world.actions)}
         self.names_actions = False
         """Some action was given by its name, and not by a number."""
-        if self._here == ("state",) and world.n_states < world.tiles.size:
-            raise InputError(
-                f"line {header.line}: state numbers may or may not count this world's walls; "
-                "give 'row' and 'col' columns"
-            )
-        if self._after == ("next_state",) and world.n_states < world.tiles.size:
-            self._after = ()
+        self.subjects: dict[str, str] = {}
+        """By the name of the episode."""
 
     def read(self, rows: Iterator[Row]) -> dict[str, dict[int, Entry]]:
         """For each episode, its steps in order."""
@@ -56,6 +58,9 @@ class EpisodeReader:
                 cells += [""] * (width - len(cells))
             try:
                 entry, name = self._entry(line, cells), self._episode(cells) or str(ended)
+                if subject := self._subject(cells):
+                    name = f"{name} of subject {subject}"
+                    self.subjects[name] = subject
                 steps = episodes.setdefault(name, {})
                 step = self._number(cells, "step") if "step" in self._places else len(steps)
                 if step in steps:
@@ -67,7 +72,7 @@ class EpisodeReader:
             check_amount(len(episodes), count + 1)
         if not episodes:
             raise InputError("there are no steps below the header")
-        _check_names(episodes)
+        _check_names({k: steps for k, steps in episodes.items() if k not in self.subjects})
         return {name: _joined(name, steps) for name, steps in episodes.items()}
 
     def _episode(self, cells: list[str]) -> str | None:
@@ -78,6 +83,10 @@ class EpisodeReader:
             raise InputError("the episode is not named")
         # However its number is written, it is one episode.
         return name if (number := _whole(name)) is None else str(number)
+
+    def _subject(self, cells: list[str]) -> str:
+        name = cells[self._places["subject"]] if "subject" in self._places else ""
+        return plain(name) if (number := _whole(name)) is None else str(number)
 
     def _entry(self, line: int, cells: list[str]) -> Entry:
         cell, action = self._cell(cells, self._here), self._action(cells)
@@ -96,10 +105,10 @@ class EpisodeReader:
     def _cell(self, cells: list[str], columns: tuple[str, ...]) -> Cell:
         if len(columns) == 2:
             return self._number(cells, columns[0]), self._number(cells, columns[1])
-        state, size = self._number(cells, columns[0]), self._world.n_states
+        state, size = self._number(cells, columns[0]), len(self._numbered)
         if not 0 <= state < size:
             raise InputError(f"{columns[0]} must be from 0 to {size - 1}, not {state}")
-        return divmod(state, self._world.shape[1])
+        return self._numbered[state]
 
     def _action(self, cells: list[str]) -> int:
         text = cells[self._places["action"]].lower() if "action" in self._places else ""

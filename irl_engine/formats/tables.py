@@ -69,3 +69,8 @@ def inert(text: str) -> str:
     """Text that a spreadsheet will not run as a formula, on one line."""
     line = " ".join(text.splitlines())
     return "'" + line if line.lstrip().startswith(tuple("=+-@")) else line
+
+
+def plain(cell: str) -> str:
+    """The text that ``inert`` was given."""
+    return cell[1:] if inert(cell[1:]) == cell else cell

@@ -1,14 +1,18 @@
-"""An MDP from a gymnasium toy-text environment, without importing gymnasium."""
+"""To and from gymnasium, which is imported only to make an environment."""
 
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse import csgraph
 
 from irl_engine.core.mdp import MDP
+from irl_engine.experiments.experiment import Experiment
+from irl_engine.formats.world_file import format_experiment
 from irl_engine.support.arrays import Bools, Floats, Ints
 from irl_engine.support.errors import InputError
+from irl_engine.worlds.base import World
 
 
 def mdp_from_gymnasium(env: Any, gamma: float) -> MDP:
@@ -65,6 +69,24 @@ def rewards_from_gymnasium(env: Any) -> Floats:
         rewards[state, action] = sum(move[0] * move[2] for move in table[state][action])
     # Gymnasium pays on the way into a terminal, and nothing after that.
     return np.where(mdp.terminal[:, None], 0.0, rewards)
+
+
+def to_gymnasium(
+    world: World, reward: ArrayLike | None = None, render_mode: str | None = None
+) -> Any:
+    """``world`` as an environment whose observations are states, with no time limit.
+
+    A step pays the ``reward`` (S) of the state that it enters, which by default is the true one.
+    ``render_mode`` may be "ansi".
+    """
+    try:
+        from irl_engine.formats.grid_environment import GridEnvironment
+    except ImportError:
+        raise InputError('this needs the gymnasium extra: pip install ".[gymnasium]"') from None
+    paid = world.state_rewards() if reward is None else world.mdp().checked_reward(reward)
+    if paid.ndim != 1:
+        raise InputError("the environment's reward must be one number per state")
+    return GridEnvironment(format_experiment(Experiment(world)), paid.tolist(), render_mode)
 
 
 def _reachable(starts: Bools, states: Ints, successors: Ints) -> Bools:

@@ -20,6 +20,7 @@ from irl_engine.formats.json_fields import (
     unique,
 )
 from irl_engine.formats.kept_model import model_fields, parse_model
+from irl_engine.formats.site_fields import parse_site, site_fields
 from irl_engine.methods import METHODS
 from irl_engine.methods.base import Method
 from irl_engine.methods.models import RewardModel
@@ -83,12 +84,18 @@ def experiment_fields(experiment: Experiment) -> Fields:
         if world.terrains:
             fields["terrains"] = list(map(asdict, world.terrains))
             fields["terrain_map"] = _rows(world.terrain_map)
+        if world.site:
+            fields["site"] = site_fields(world.site)
     elif isinstance(world, ContinuousWorld):
         fields["continuous"] = world.kind
-    written = {*world_keys.OBSERVATION_1, *observation.expert.specs(), *observation.shelved}
+    defaults = Observation().settings()
     methods = (experiment.method, *experiment.shelved.values())
-    fields |= world.settings() | {
-        "observation": {k: value for k, value in observation.settings().items() if k in written},
+    fields |= {k: value for k, value in world.settings().items() if value or k != "diagonals"} | {
+        "observation": {
+            k: value
+            for k, value in observation.settings().items()
+            if k in world_keys.OBSERVATION_1 or value != defaults[k]
+        },
         "method": experiment.method.name,
         "method_settings": {method.name: _method_fields(method) for method in methods},
     }
@@ -164,7 +171,9 @@ def _take_rows(fields: Fields, key: str, example: str, default: Any = ...) -> li
 
 def _world(fields: Fields, newer: Fields) -> World:
     def settings_of(kind: type[World]) -> Fields:
-        return {key: fields.pop(key) for key in ("name", "notes", *kind.specs()) if key in fields}
+        keys = ("name", "notes", *kind.specs())
+        holders = ((key, newer if key in world_keys.NEW_IN_2 else fields) for key in keys)
+        return {key: holder.pop(key) for key, holder in holders if key in holder}
 
     if (name := take(fields, "continuous", str, None)) is not None:
         if name not in CONTINUOUS_WORLDS:
@@ -175,6 +184,7 @@ def _world(fields: Fields, newer: Fields) -> World:
         _take_cells(fields, "rewards"),
         [_terrain(each) for each in take(newer, "terrains", list, [])],
         _take_rows(newer, "terrain_map", ".mm.", []),
+        site=parse_site(take(newer, "site", dict, None)),
         **settings_of(GridWorld),
     )
 

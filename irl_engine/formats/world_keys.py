@@ -12,7 +12,7 @@ _VERSION_1 = (
     *("observation", "method", "method_settings", "arrows", "demonstrations", "kept_reward"),
     *("gamma", "slip", "slip_model", "step_reward", "stay_action"),
 )
-NEW_IN_2 = ("terrains", "terrain_map", "kept_model")
+NEW_IN_2 = ("terrains", "terrain_map", "kept_model", "diagonals", "site")
 """In a version 1 file these are foreign keys, like any other."""
 KEYS = {1: _VERSION_1, 2: (*_VERSION_1, *NEW_IN_2)}
 
@@ -35,6 +35,8 @@ def least_version(fields: Fields) -> int:
     methods: Mapping[str, Mapping[str, Any]] = fields["method_settings"]
     is_newer = (
         any(key in fields for key in NEW_IN_2)
+        or fields["observation"].keys() - OBSERVATION_1
+        or any(set(letters) - set("URDLS") for _, _, letters in fields.get("arrows", ()))
         or any(settings.get("basis") == "terrain" for settings in methods.values())
         or any(
             settings.keys() - METHODS_1.get(name, settings) for name, settings in methods.items()

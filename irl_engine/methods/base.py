@@ -11,6 +11,7 @@ from scipy import sparse
 from irl_engine.core.features import Features
 from irl_engine.experts.evidence import Evidence
 from irl_engine.methods.models import RewardFunction, RewardModel, Weights
+from irl_engine.methods.walker import Walker
 from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import InputError, TooLarge
 from irl_engine.support.memo import Memo
@@ -43,6 +44,8 @@ class Fit:
     """One number per iteration, named by the method's ``history_label``."""
     model: RewardModel | None = None
     """The reward in terms of cells and terrain. ``run`` fills it in."""
+    walker: Walker | None = None
+    """Predicts moves, if the method has its own model of habits or destinations."""
     draws: Floats | None = None
     """n×S: rewards drawn from the posterior, on the scale of ``reward``."""
 

@@ -12,7 +12,13 @@ _FORMS = {"cells": "Each cell", "terrain": "Each terrain", "network": "A network
 def learn_setting(*forms: str) -> Any:
     help = "What gets a reward of its own; automatic is each terrain, if the world has any"
     choices = {AUTOMATIC: "Automatic"} | {form: _FORMS[form] for form in forms}
-    return setting(AUTOMATIC, "Learn", help, choices=choices)
+    return setting(
+        AUTOMATIC,
+        "Learn",
+        help,
+        choices=choices,
+        applies=lambda self: not getattr(self, "destinations", False),
+    )
 
 
 def chosen_form(learn: str, features: Features | None) -> str:

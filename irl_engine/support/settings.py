@@ -34,6 +34,9 @@ class Spec:
         if self.choices:
             if isinstance(value, str) and value.strip().lower() in self.choices:
                 return value.strip().lower()
+        elif isinstance(self.default, str):
+            if isinstance(value, str):
+                return value.strip()
         elif isinstance(self.default, bool):
             if isinstance(value, bool | np.bool_):
                 return bool(value)
@@ -48,6 +51,8 @@ class Spec:
 
     def parsed(self, name: str, text: str) -> Any:
         """The value that a person means by typing ``text``."""
+        if self.is_text:
+            return self.checked(name, text)
         word = text.strip().lower()
         try:
             value: Any = float(word.replace(",", "."))
@@ -56,7 +61,13 @@ class Spec:
         return self.checked(name, value)
 
     @property
+    def is_text(self) -> bool:
+        return isinstance(self.default, str) and not self.choices
+
+    @property
     def allowed(self) -> str:
+        if self.is_text:
+            return "text"
         if self.choices:
             return "one of " + ", ".join(self.choices)
         if isinstance(self.default, bool):

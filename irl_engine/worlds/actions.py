@@ -28,7 +28,13 @@ class Action(NamedTuple):
 
 MOVES = (Action("up", -1, 0), Action("right", 0, 1), Action("down", 1, 0), Action("left", 0, -1))
 STAY = Action("stay", 0, 0)
-GRID_ACTIONS = (*MOVES, STAY)
+DIAGONALS = (
+    Action("up-right", -1, 1),
+    Action("down-right", 1, 1),
+    Action("down-left", 1, -1),
+    Action("up-left", -1, -1),
+)
+GRID_ACTIONS = (*MOVES, STAY, *DIAGONALS)
 """An action's place here is its number in every world, file and demonstration."""
 ACTION_NUMBERS = {action.step: number for number, action in enumerate(GRID_ACTIONS)}
 """By (down, right)."""

@@ -70,6 +70,10 @@ class World(ComparedByValue, Settings, ABC):
     @abstractmethod
     def actions(self) -> tuple[Action, ...]: ...
 
+    @property
+    def allowed_actions(self) -> tuple[Action, ...]:
+        return self.actions
+
     @abstractmethod
     def mdp(self) -> MDP:
         """The dynamics, which hold no reward."""
@@ -89,7 +93,7 @@ class World(ComparedByValue, Settings, ABC):
 
     @property
     def axes(self) -> tuple[Axis, Axis] | None:
-        """The horizontal and vertical axis, if the cells discretise a continuous space."""
+        """The horizontal and vertical axis, if the cells stand for places in real units."""
         return None
 
     @property

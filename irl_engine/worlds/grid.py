@@ -9,11 +9,12 @@ from scipy import sparse
 
 from irl_engine.core.features import NO_TERRAIN, Features
 from irl_engine.core.mdp import MDP
-from irl_engine.support.arrays import Bytes, Floats, frozen
+from irl_engine.support.arrays import Bytes, Floats, frozen, normalised_rows
 from irl_engine.support.errors import InputError
 from irl_engine.support.settings import setting
-from irl_engine.worlds.actions import MOVES, STAY, Action
-from irl_engine.worlds.base import Tile, World
+from irl_engine.worlds.actions import GRID_ACTIONS, MOVES, STAY, Action
+from irl_engine.worlds.base import Axis, Tile, World
+from irl_engine.worlds.site import Site
 from irl_engine.worlds.terrain import (
     BARE,
     MAX_REWARD,
@@ -60,6 +61,11 @@ class GridWorld(World):
         step=0.01,
     )
     stay_action: bool = setting(False, "May stay in place", "Adds a fifth action that stays put")
+    diagonals: bool = setting(
+        False, "May move diagonally", "Adds four diagonal moves, which take √2 steps on average"
+    )
+    site: Site | None = None
+    """Where the grid lies in the real world, if it does."""
     terrain_map: Bytes = field(default_factory=lambda: np.zeros((0, 0), np.uint8))
 
     def __post_init__(self) -> None:
@@ -72,6 +78,8 @@ class GridWorld(World):
         if self.layout.tobytes().translate(None, bytes(Tile)):
             raise InputError("the layout holds something that is not a Tile")
         self._check_terrain()
+        if self.site:
+            self.site.check_fits(self.shape)
         if self.n_states == 0:
             raise InputError("the world has only walls: it needs at least one free cell")
         for wrong, cause in (
@@ -130,11 +138,20 @@ class GridWorld(World):
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        return (*MOVES, STAY) if self.stay_action else MOVES
+        return GRID_ACTIONS if self.diagonals else (*MOVES, STAY) if self.stay_action else MOVES
+
+    @property
+    def allowed_actions(self) -> tuple[Action, ...]:
+        """Beside diagonals, staying keeps its number even where it is forbidden."""
+        return tuple(each for each in self.actions if self.stay_action or each != STAY)
+
+    @property
+    def axes(self) -> tuple[Axis, Axis] | None:
+        return (self.site.across, self.site.up) if self.site else None
 
     def dynamics_key(self) -> tuple[Any, ...]:
         walls, terminals = self.layout == Tile.WALL, self.layout == Tile.TERMINAL
-        return walls, terminals, self.slip, self.slip_model, self.stay_action, self.gamma
+        return walls, terminals, self.slip, self.slip_model, self.allowed_actions, self.gamma
 
     def state_rewards(self) -> Floats:
         rewards = self.rewards + self.step_reward * (self.layout != Tile.TERMINAL)
@@ -154,32 +171,46 @@ class GridWorld(World):
         numbers = np.full(256, NO_TERRAIN)
         numbers[[each.code for each in self.terrains]] = range(len(self.terrains))
         names = tuple(each.name for each in self.terrains)
-        return replace(
-            super().features(), terrain=numbers[self.from_grid(self.terrain_map)], names=names
+        terrain, steps = (
+            numbers[self.from_grid(self.terrain_map)],
+            tuple(a.step for a in self.actions),
         )
+        return replace(super().features(), terrain=terrain, names=names, steps=steps)
 
     def mdp(self) -> MDP:
-        size, cells = self.n_states, self.cells
-        ongoing = self.from_grid(self.layout) != Tile.TERMINAL
-        here = np.flatnonzero(ongoing)[:, None]
-        beside = [self.states_at(cells[ongoing] + action.step) for action in self.actions]
-        targets = np.column_stack(beside)
-        arrivals = np.where(targets < 0, here, targets).astype(np.int32).ravel()
-        row_starts = np.append(0, np.cumsum(ongoing) * len(self.actions)).astype(np.int32)
+        size, features, chances = self.n_states, self.features(), self._slip_table()
+        ongoing, arrivals = ~features.terminal, features.arrivals
+        if self.diagonals:
+            # One more outcome: the walker is still on its way.
+            on_the_way = np.all(features.steps, axis=1) * (1 - _diagonal_pace(self.gamma))
+            chances = np.column_stack([chances * (1 - on_the_way), chances @ on_the_way])
+            arrivals = np.column_stack([arrivals, np.arange(size)])
+        targets = arrivals[ongoing].astype(np.int32).ravel()
+        row_starts = np.append(0, np.cumsum(ongoing) * chances.shape[1]).astype(np.int32)
         matrices = [
-            sparse.csr_array((np.tile(chances, len(here)), arrivals, row_starts), (size, size))
-            for chances in self._slip_table()
+            sparse.csr_array((np.tile(row, ongoing.sum()), targets, row_starts), (size, size))
+            for row in chances
         ]
-        return MDP(matrices, self.gamma, coordinates=cells)
+        allowed = np.tile([each in self.allowed_actions for each in self.actions], (size, 1))
+        return MDP(matrices, self.gamma, features.cells, allowed)
 
     def _slip_table(self) -> Floats:
         """A×A: the chance that each intended action turns into each actual one."""
-        intended = np.eye(len(self.actions))
-        slipped = np.full_like(intended, 1 / len(intended))
+        intended, steps = np.eye(len(self.actions)), np.array([a.step for a in self.actions])
+        slips = np.tile([each in self.allowed_actions for each in self.actions], (len(steps), 1))
         if self.slip_model == "sideways":
-            slipped = intended.copy()
-            slipped[:4, :4] = (np.roll(np.eye(4), 1, axis=1) + np.roll(np.eye(4), -1, axis=1)) / 2
-        return (1 - self.slip) * intended + self.slip * slipped
+            moves = np.any(steps, axis=1)
+            slips = np.where(moves[:, None], (steps @ steps.T == 0) & moves, intended)
+        return (1 - self.slip) * intended + self.slip * normalised_rows(slips)
+
+
+def _diagonal_pace(gamma: float) -> float:
+    """The chance per step of completing a diagonal, at which its discount is exactly γ^√2.
+
+    That makes its cost exact too, with rewards that stay on states (uniformisation).
+    """
+    gamma = max(gamma, 0.01)
+    return float(gamma ** (np.sqrt(2) - 1) * (1 - gamma) / (1 - gamma ** np.sqrt(2)))
 
 
 def tiles_from_text(lines: Sequence[tuple[str, str]], symbols: dict[str, Tile]) -> Bytes:

@@ -129,7 +129,7 @@ class ToolBar(QToolBar):
         self._editor.choose(ink=replace(self._editor.ink, value=value))
 
     def _mark_missing_actions(self) -> None:
-        present = self._session.document.experiment.world.actions
+        present = self._session.document.experiment.world.allowed_actions
         for number, action in enumerate(GRID_ACTIONS):
             reason = None if action in present else "Allow this action under World first"
             self.direction.set_obstacle(number, reason)

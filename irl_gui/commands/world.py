@@ -35,6 +35,10 @@ class WorldCommands(QObject):
             commands.add(menu, "&Resize…", self.resize, "Ctrl+R"),
             commands.add(menu, "&Crop to Selection", self.crop, "Ctrl+Shift+X"),
         ]
+        eight = "Allow diagonal moves, or forbid them again"
+        self._on_grids.append(
+            commands.add(menu, "Four or &Eight Moves", self.toggle_diagonals, "Ctrl+Shift+D", eight)
+        )
         menu.addSeparator()
         for turn, key in _TURN_KEYS.items():
             text = turn.name.replace("_", " ").title()
@@ -54,6 +58,9 @@ class WorldCommands(QObject):
             described = replace(world, name=name.text(), notes=notes.toPlainText())
             self._document.edit("Describe", lambda now: replace(now, world=described))
 
+    def toggle_diagonals(self) -> None:
+        self._document.set("diagonals", not self._document.experiment.settings()["diagonals"])
+
     def generate(self) -> None:
         remark = "This replaces what is painted. Undo brings it back."
         if not (
@@ -70,7 +77,7 @@ class WorldCommands(QObject):
                 kept = kept.carried(experiment.world.features(), features)
             else:
                 kept = None
-            generated = Canvas.of(Experiment(world)).onto(experiment, kept_reward=kept)
+            generated = Canvas.of(Experiment(world)).onto(experiment, None, kept_reward=kept)
             # These worlds are standards, of which the dynamics are a part.
             return generated.with_settings(**world.settings()) if world.terrains else generated
 

@@ -15,7 +15,7 @@ from irl_gui.widgets.basics import column, text_label
 from irl_gui.widgets.form import Form
 from irl_gui.widgets.inputs import Choice
 
-_WORLD_ORDER = ("task", "slip", "slip_model", "gamma", "step_reward", "stay_action")
+_WORLD_ORDER = ("task", "slip", "slip_model", "gamma", "step_reward", "stay_action", "diagonals")
 
 
 class SetupPanel(QWidget):
@@ -82,7 +82,8 @@ class SetupPanel(QWidget):
         if state == self._shown:
             return
         self._shown = state
-        self.world.show_values(applicable)
+        # Diagonals are switched on from the World menu, which keeps the first screen short.
+        self.world.show_values({k: v for k, v in applicable.items() if v or k != "diagonals"})
         self.observation.show_values(applicable)
         self._arrow_hint.setVisible(experiment.observation.expert.uses_arrows)
         self.method.show_value(method.name)

@@ -13,6 +13,7 @@ from irl_engine.methods.base import Ability
 from irl_engine.support.errors import Cancelled
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Step
+from irl_engine.worlds.grid import GridWorld
 from irl_gui.solving.child import Child, Work, do_nothing
 
 _REPORT_SECONDS = 0.08
@@ -23,7 +24,7 @@ _LARGEST_IN_THREAD = 3000
 def is_light(experiment: Experiment) -> bool:
     """Whether solving it never holds the GIL for longer than a frame."""
     world = experiment.world
-    small_grid = world.axes is None and world.n_states <= _LARGEST_IN_THREAD
+    small_grid = isinstance(world, GridWorld) and world.n_states <= _LARGEST_IN_THREAD
     return small_grid and Ability.QUICK in experiment.method.abilities
 
 

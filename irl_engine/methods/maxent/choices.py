@@ -11,7 +11,9 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from irl_engine.core.features import Features
 from irl_engine.core.mdp import MDP
+from irl_engine.experts.habits import Moves
 from irl_engine.methods.maxent.likelihood import log_softmax
 from irl_engine.support.arrays import Bools, Floats, Sparse
 
@@ -26,6 +28,7 @@ class Choices:
     """A×C."""
     allowed: Bools
     """A×C."""
+    habits: tuple[str, ...] = ()
     lapse: float = 0.0
 
     @classmethod
@@ -34,6 +37,15 @@ class Choices:
         seen = np.flatnonzero(counts.any(axis=1))
         rows = (np.arange(mdp.n_actions)[:, None] * mdp.n_states + seen).ravel()
         return cls(mdp.gamma * mdp.stacked[rows], counts[seen].T, mdp.allowed[seen].T)
+
+    @classmethod
+    def with_habits(cls, mdp: MDP, moves: Moves, features: Features) -> Self:
+        situations, counts = moves.counted()
+        states, habits = situations.states, situations.habits(features)
+        rows = (np.arange(mdp.n_actions)[:, None] * mdp.n_states + states).ravel()
+        cues = sparse.csr_array(np.column_stack([each.T.ravel() for each in habits.values()]))
+        design = sparse.hstack([mdp.gamma * mdp.stacked[rows], cues], format="csr", dtype=float)
+        return cls(design, counts.T, mdp.allowed[states].T, tuple(habits))
 
     def log_chances(self, x: Floats) -> Floats:
         """A×C: log π."""

@@ -1,6 +1,6 @@
 """Max causal entropy's settings and its public function."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,13 +8,14 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from irl_engine.core.mdp import MDP
-from irl_engine.experts.evidence import Evidence
+from irl_engine.experts.evidence import Evidence, shows_preference
 from irl_engine.experts.trajectories import Trajectories, action_weights, check_trajectories
 from irl_engine.methods.base import NOTHING_TO_RECOVER, Fit, Method
 from irl_engine.methods.features import checked_features
 from irl_engine.methods.learning import chosen_form, learn_setting
 from irl_engine.methods.maxent.fitting import Fitting
 from irl_engine.methods.models import Network, Weights
+from irl_engine.methods.walker import Walker
 from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import InputError
 from irl_engine.support.memo import Memo
@@ -44,6 +45,11 @@ class MaxEnt(Method):
         200, "Iterations", "The most steps that the method takes", low=1, high=100_000, step=50
     )
     learn: str = learn_setting("cells", "terrain", "network")
+    destinations: bool = setting(
+        False,
+        "Each has its own destination",
+        "Every episode heads for the cell where it ends, and one map of costs is learnt for all",
+    )
 
     @property
     def random(self) -> bool:
@@ -74,6 +80,11 @@ class MaxEnt(Method):
         counts = np.where(evidence.choices, _DECLARED, 0.0) if evidence.as_sets else evidence.counts
         if not (fitting := self.fitting(mdp, counts, progress)):
             return _nothing(mdp)
+        fitting = replace(fitting, evidence=evidence)
+        if self.destinations:
+            if not (seen and seen.steps and evidence.moves):
+                raise InputError("own destinations need demonstrations on a grid")
+            return fitting.to_destinations(evidence.moves, seen)
         if seen is None or form == "cells":
             return fitting.per_state()
         if form == "terrain":
@@ -81,10 +92,19 @@ class MaxEnt(Method):
         terminals = np.flatnonzero(seen.terminal)
         return fitting.by_network(seen.surroundings(), terminals, evidence.seed, seen.names)
 
+    def uniform_walker(self, evidence: Evidence, progress: Progress) -> Walker:
+        """The baseline for own destinations: the same model, with one cost everywhere."""
+        assert evidence.moves is not None
+        assert evidence.features is not None
+        fitting = Fitting(evidence.mdp, evidence.counts, None, self.iterations, progress)
+        walker = fitting.to_destinations(evidence.moves, evidence.features, uniform=True).walker
+        assert walker is not None
+        return walker
+
     def fitting(self, mdp: MDP, counts: Floats, progress: Progress) -> Fitting | None:
         """None if the counts show no preference."""
         counts = counts * ~mdp.terminal[:, None]
-        if not np.ptp(counts, axis=1).any():
+        if not shows_preference(mdp, counts):
             return None
         return Fitting(mdp, counts, self.shrinkage, self.iterations, progress)
 
@@ -112,6 +132,8 @@ def maxent_irl(
         declared = np.ndim(expert) == 1 or np.asarray(expert).dtype == bool
         counts = action_weights(mdp, expert) * (_DECLARED if declared else 1)
     method = MaxEnt(**settings)
+    if method.destinations:
+        raise InputError("own destinations need a world: set them on an Experiment, and run it")
     if features is None and method.learn in ("terrain", "network"):
         raise InputError(f'learn="{method.learn}" needs S×d features')
     if not (fitting := method.fitting(mdp, counts, progress)):
@@ -128,6 +150,11 @@ def maxent_irl(
 
 
 def _form_account(fit: Fit) -> str:
+    if fit.walker and fit.walker.has_destinations:
+        return (
+            "It is a smooth map of what a step costs. Each walker takes a softly shortest path "
+            "over it, to the cell where its episode ends."
+        )
     if isinstance(fit.function, Network):
         return (
             f"It is the mean of {len(fit.function.layers[0])} small networks. Each sees "

@@ -18,14 +18,13 @@ from scipy import sparse
 from irl_engine.core.mdp import MDP, PolicySolver, factorised
 from irl_engine.methods.maxent.choices import Choices, gram
 from irl_engine.methods.maxent.likelihood import soft_backup
+from irl_engine.methods.walker import HABIT_PRECISION
 from irl_engine.support.arrays import Floats, Sparse
 
 _SETTLED = 1e-6
 """A step that promises fewer nats per decision is not taken."""
 _CORRECTIONS = 2
 _LAPSE_RATES = np.array([0.001, 0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.3, 0.5])
-_HABIT_PRECISION = 0.1
-"""Weak: it only keeps a habit that is never broken finite."""
 
 
 class Prior(NamedTuple):
@@ -62,6 +61,7 @@ class Optimum(NamedTuple):
     """Of the loss's curvature, whose inverse is the covariance of the variables."""
     jacobian: Sparse
     """S×n: the derivative of the residuals by the variables."""
+    lapse: float
 
     def covariance(self, rows: Floats) -> Floats:
         """Of the quantities rows · variables."""
@@ -96,7 +96,9 @@ class Newton:
             np.log(np.abs(each.U.diagonal())).sum() for each in (factors, factorised(bellman))
         )
         log_evidence = np.log(prior.cells).sum() / 2 - now.loss - curved / 2 + stretched
-        return Optimum(now, float(log_evidence), bool(converged), factors, jacobian)
+        return Optimum(
+            now, float(log_evidence), bool(converged), factors, jacobian, self.choices.lapse
+        )
 
     def with_likeliest_lapse(
         self, prior: Prior, found: Optimum | None = None
@@ -132,7 +134,7 @@ class Newton:
     def _own_precisions(self, prior: Prior) -> Floats:
         """On each variable itself. V has none."""
         size, in_choices = self.mdp.n_states, self.choices.design.shape[1]
-        return np.append(np.repeat([0, _HABIT_PRECISION], [size, in_choices - size]), prior.weights)
+        return np.append(np.repeat([0, HABIT_PRECISION], [size, in_choices - size]), prior.weights)
 
     def _derivatives(self, at: Estimate, prior: Prior) -> tuple[Floats, Sparse, Sparse]:
         """The loss's gradient and Gauss–Newton curvature, and the residuals' Jacobian."""

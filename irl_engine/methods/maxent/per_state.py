@@ -14,6 +14,8 @@ _LEAST_DEVIATION, _MOST_DEVIATION = 1 / 16, 2.0
 """A wider prior takes a noisy expert's mistakes for preferences."""
 _PRIZE_PRECISION = 4.0
 """Prizes get half the deviation of costs. A false one would keep an agent pacing for ever."""
+_MOST_WITH_HABITS, _PRIZES_WITH_HABITS = 0.5, 300.0
+"""A habit can carry a walker past a false prize, on which an agent without it would be stuck."""
 FLATTEST = 1e-9
 """The least precision, which keeps the unseen states' rewards defined."""
 
@@ -24,23 +26,26 @@ def step_feature(mdp: MDP) -> Floats:
 
 
 def fit_per_state(newton: Newton, precision: float | None) -> Optimum:
-    """For 1/σ² = ``precision``. None doubles or halves σ from 1 while the evidence rises."""
-    mdp = newton.mdp
+    """For 1/σ² = ``precision``. None doubles or halves σ while the evidence rises."""
+    mdp, habitual = newton.mdp, bool(newton.choices.habits)
+    most = _MOST_WITH_HABITS if habitual else _MOST_DEVIATION
+    prizes = _PRIZES_WITH_HABITS if habitual and mdp.terminal.any() else _PRIZE_PRECISION
+
+    def optimum(precision: float, start: Floats | None = None) -> Optimum:
+        cells = np.where(mdp.terminal, min(precision, TERMINAL_DEVIATION**-2), precision)
+        factors, step = np.where(mdp.terminal, 1.0, prizes), np.array([_STEP_DEVIATION**-2])
+        return newton.optimum(Prior(np.maximum(cells, FLATTEST), factors, step), start)
+
     if precision is not None:
-        return newton.optimum(_prior(mdp, precision))
-    best, best_deviation = newton.optimum(_prior(mdp, 1)), 1.0
+        return optimum(precision)
+    first = min(most, 1.0)
+    best, best_deviation = optimum(first**-2), first
     for factor in (2, 0.5):
-        while _LEAST_DEVIATION <= (deviation := best_deviation * factor) <= _MOST_DEVIATION:
-            other = newton.optimum(_prior(mdp, deviation**-2), best.estimate.variables)
+        while _LEAST_DEVIATION <= (deviation := best_deviation * factor) <= most:
+            other = optimum(deviation**-2, best.estimate.variables)
             if other.log_evidence <= best.log_evidence:
                 break
             best, best_deviation = other, deviation
-        if best_deviation != 1:
+        if best_deviation != first:
             break
     return best
-
-
-def _prior(mdp: MDP, precision: float) -> Prior:
-    cells = np.where(mdp.terminal, min(precision, TERMINAL_DEVIATION**-2), precision)
-    prizes = np.where(mdp.terminal, 1.0, _PRIZE_PRECISION)
-    return Prior(np.maximum(cells, FLATTEST), prizes, np.array([_STEP_DEVIATION**-2]))
