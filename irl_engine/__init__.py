@@ -7,6 +7,7 @@
 """
 
 from irl_engine.analysis.comparison import compare_methods
+from irl_engine.analysis.forecast import forecast
 from irl_engine.analysis.lambda_path import lambda_path
 from irl_engine.analysis.leeway import idle_cells, reward_range
 from irl_engine.core.features import Features
@@ -16,7 +17,7 @@ from irl_engine.core.planning import Plan, value_iteration
 from irl_engine.core.scores import Scores, score
 from irl_engine.editing.generators import Generator
 from irl_engine.experiments.experiment import Experiment
-from irl_engine.experiments.observing import with_tracks, sample_demonstrations, with_demonstrations
+from irl_engine.experiments.observing import sample_demonstrations, with_demonstrations, with_tracks
 from irl_engine.experiments.outcome import Outcome
 from irl_engine.experiments.prediction import action_chances
 from irl_engine.experiments.running import keep_reward, run
@@ -28,12 +29,11 @@ from irl_engine.experts.observation import Sampling
 from irl_engine.experts.simulation import sample_trajectories
 from irl_engine.experts.trajectories import Trajectories
 from irl_engine.formats.demonstration_table import load_demonstrations, save_demonstrations
-from irl_engine.formats.loading import load_experiment, load_world, save_experiment, save_world
-from irl_engine.analysis.forecast import forecast
 from irl_engine.formats.floor_plan import load_floor_plan
-from irl_engine.formats.track_table import load_tracks
+from irl_engine.formats.loading import load_experiment, load_world, save_experiment, save_world
 from irl_engine.formats.numbers import export_numbers, transitions_with_sink
 from irl_engine.formats.toy_text import mdp_from_gymnasium, rewards_from_gymnasium, to_gymnasium
+from irl_engine.formats.track_table import load_tracks
 from irl_engine.methods import register_method
 from irl_engine.methods.base import Ability, Fit, Method
 from irl_engine.methods.basis import basis_irl
@@ -90,12 +90,15 @@ __all__ = [
     "estimate_by_sampling",
     "estimate_from_trajectories",
     "export_numbers",
+    "forecast",
     "idle_cells",
     "keep_reward",
     "lambda_path",
     "linear_irl",
     "load_demonstrations",
     "load_experiment",
+    "load_floor_plan",
+    "load_tracks",
     "load_world",
     "maxent_irl",
     "mdp_from_gymnasium",
@@ -104,10 +107,6 @@ __all__ = [
     "reward_range",
     "rewards_from_gymnasium",
     "run",
-    "forecast",
-    "load_floor_plan",
-    "load_tracks",
-    "with_tracks",
     "sample_demonstrations",
     "sample_trajectories",
     "save_demonstrations",
@@ -122,6 +121,7 @@ __all__ = [
     "transitions_with_sink",
     "value_iteration",
     "with_demonstrations",
+    "with_tracks",
 ]
 
 # Last, so that a plugin can import all of the above.

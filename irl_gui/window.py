@@ -1,5 +1,6 @@
 """The main window, which puts a session's views and commands together."""
 
+from itertools import zip_longest
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
@@ -7,6 +8,8 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from irl_engine.formats.demonstration_table import holds_demonstrations
+from irl_engine.formats.floor_plan import IMAGE_EXTENSIONS
+from irl_engine.formats.track_table import holds_tracks
 from irl_gui.commands.editing import Editing
 from irl_gui.commands.episodes import Episodes
 from irl_gui.commands.examples import Examples
@@ -14,6 +17,7 @@ from irl_gui.commands.exports import Exports
 from irl_gui.commands.files import Files
 from irl_gui.commands.help import Help
 from irl_gui.commands.registry import Commands
+from irl_gui.commands.sites import Sites
 from irl_gui.commands.toolbar import ToolBar
 from irl_gui.commands.viewing import Exploring, Viewing
 from irl_gui.commands.world import WorldCommands
@@ -59,7 +63,9 @@ class MainWindow(QMainWindow):
         self.toolbar = ToolBar(session, commands, commands.menu("&Tools"))
         self.addToolBar(self.toolbar)
         WorldCommands(session, commands, commands.menu("&World"))
-        self._episodes = Episodes(session, commands, commands.menu("&Demonstrations"), self.files)
+        menu = commands.menu("&Demonstrations")
+        self._episodes = Episodes(session, commands, menu, self.files)
+        self.sites = Sites(session, commands, menu, self.files, space.board)
         space.setup.demonstrations.offer(self._episodes.buttons)
         Viewing(session, commands, commands.menu("&View"), space.board)
         menu = commands.menu("Ex&plore")
@@ -101,10 +107,14 @@ class MainWindow(QMainWindow):
         self.session.close()
 
     def _take_files(self, paths: list[Path]) -> None:
-        """The first world among them is opened, and then any demonstrations are added to it."""
+        """The first world among them is opened, and then a floor plan, tracks and episodes."""
         episodes = [path for path in paths if holds_demonstrations(path)]
-        worlds = [path for path in paths if path not in episodes]
+        plans = [path for path in paths if path.suffix.lower() in IMAGE_EXTENSIONS]
+        tracks = [path for path in paths if path not in episodes + plans and holds_tracks(path)]
+        worlds = [path for path in paths if path not in episodes + plans + tracks]
         if not worlds or self.files.open(worlds[0]):
+            for plan, table in zip_longest(plans[:1], tracks):
+                self.sites.bring_in(plan, table)
             for path in episodes:
                 self._episodes.import_from(path)
 

@@ -116,5 +116,7 @@ def _switch(action: QAction) -> QToolButton:
     button = QToolButton()
     button.setDefaultAction(action)
     action.enabledChanged.connect(button.setVisible)
+    if not action.isEnabled():
+        button.hide()
     action.setToolTip(action.statusTip())
     return button

@@ -37,8 +37,10 @@ def mean_step(mdp: MDP, state: int, action: int) -> tuple[float, float]:
 
 def reward_difference(outcome: Outcome) -> Floats:
     """Recovered minus true, each scaled to a largest size of 1."""
-    recovered, true = (
-        reward / (np.abs(reward).max() or 1) for reward in (outcome.fit.reward, outcome.reward)
-    )
+    return scaled_difference(outcome.fit.reward, outcome.reward)
+
+
+def scaled_difference(first: Floats, second: Floats) -> Floats:
+    first, second = (reward / (np.abs(reward).max() or 1) for reward in (first, second))
     # Rounding keeps a perfect recovery from showing its last digits as a picture.
-    return np.round(recovered - true, 6)
+    return np.round(first - second, 6)

@@ -30,7 +30,9 @@ def forecast(outcome: Outcome, cell: Cell, *, progress: Progress = silent) -> Fl
     rng, simulator = np.random.default_rng(0), Simulator(mdp)
     targets, whose = np.unique(_destinations(outcome, start, rng), return_inverse=True)
     everywhere = np.arange(mdp.n_states)
-    preferences = walker.preferences(np.tile(everywhere, len(targets)), targets.repeat(mdp.n_states))
+    preferences = walker.preferences(
+        np.tile(everywhere, len(targets)), targets.repeat(mdp.n_states)
+    )
     passes = np.zeros(mdp.n_states)
     paths = np.full((_WALKERS, 1), start)
     for step in range(horizon := max(40, 2 * sum(world.shape))):
@@ -58,4 +60,6 @@ def _destinations(outcome: Outcome, start: int, rng: np.random.Generator) -> Int
     seen = moves.situations
     squares = ((cells[seen.states] - cells[start]) ** 2).sum(axis=1)
     weights = np.exp((squares.min() - squares) / (2 * _NEARBY**2))
-    return np.resize(rng.choice(seen.destinations, _MOST_DESTINATIONS, p=weights / weights.sum()), _WALKERS)
+    return np.resize(
+        rng.choice(seen.destinations, _MOST_DESTINATIONS, p=weights / weights.sum()), _WALKERS
+    )

@@ -22,7 +22,16 @@ def execute(options: argparse.Namespace) -> None:
         for entry in entries
         if entry.scores
     ]
-    print_table([("Method", *Scores().readable(), "Seconds"), *rows])
+    print_table(
+        [
+            (
+                "Method",
+                *next((e.scores for e in entries if e.scores), Scores()).readable(),
+                "Seconds",
+            ),
+            *rows,
+        ]
+    )
     for entry in entries:
         if entry.reason:
             print(f"\n{METHODS[entry.method].title} was left out. {entry.reason}")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from irl_engine.analysis.forecast import forecast
 from irl_engine.cli.options import WORLD_HELP, add_experiment_flags, experiment_from
 from irl_engine.cli.output import print_table, printable, progress_bar
 from irl_engine.experiments.outcome import Outcome
@@ -31,6 +32,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--transfer-from", metavar="WORLD", help="test the reward recovered there in this world"
     )
+    parser.add_argument(
+        "--forecast",
+        nargs=2,
+        type=int,
+        metavar=("ROW", "COL"),
+        help="where a walker from there goes",
+    )
     add_experiment_flags(parser)
 
 
@@ -44,6 +52,7 @@ def execute(options: argparse.Namespace) -> None:
             source = run(load_experiment(options.transfer_from), progress=progress)
             experiment = keep_reward(source, experiment)
         outcome = run(experiment, progress=progress)
+    passes = forecast(outcome, options.forecast) if options.forecast else None
     if options.export:
         export_numbers(outcome, options.export)
     if options.save:
@@ -51,9 +60,12 @@ def execute(options: argparse.Namespace) -> None:
     if options.save_demonstrations:
         save_demonstrations(experiment.demonstrations, options.save_demonstrations)
     if options.json:
-        _print_json(outcome)
+        _print_json(outcome, passes)
     else:
         _print_summary(outcome, experiment.world.name or options.world)
+        if passes is not None:
+            print("\nThe chance of passing each cell")
+            _print_map(experiment.world.to_grid(passes))
 
 
 def _check_outputs(options: argparse.Namespace) -> None:
@@ -80,7 +92,7 @@ def _same_file(first: Path, second: Path) -> bool:
     return first.samefile(second) if both_exist else first.resolve() == second.resolve()
 
 
-def _print_json(outcome: Outcome) -> None:
+def _print_json(outcome: Outcome, passes: Floats | None) -> None:
     world, weights = outcome.experiment.world, outcome.fit.weights
     report = {
         "name": world.name,
@@ -89,6 +101,8 @@ def _print_json(outcome: Outcome) -> None:
         **outcome.summary()._asdict(),
         "weights": None if weights is None else weights.tolist(),
         "terrains": [each._asdict() for each in outcome.terrain_weights],
+        "habits": outcome.fit.walker.habits if outcome.fit.walker else None,
+        "forecast": None if passes is None else passes.tolist(),
         "history": outcome.fit.history,
         "cells": world.cells.tolist(),
         **{name: array.tolist() for name, array in state_arrays(outcome).items()},
@@ -109,7 +123,11 @@ def _print_summary(outcome: Outcome, title: str) -> None:
     if fit.objective is not None:
         table.append(("Objective", f"{fit.objective:.6g}"))
     table.append(("Non-zero cells", f"{summary.nonzero_cells:,}"))
-    print_table([*table, *outcome.scores.readable().items()])
+    table += outcome.scores.readable().items()
+    if outcome.held_out:
+        table.append(("Held out", outcome.held_out))
+    habits = fit.walker.habits if fit.walker else {}
+    print_table([*table, *((f"Habit: {k}", f"{odds:+.2f}") for k, odds in habits.items())])
     if max(world.shape) <= _WIDEST_MAP and not fit.degenerate:
         print("\nRecovered reward")
         _print_map(world.to_grid(fit.reward))

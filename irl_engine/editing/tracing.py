@@ -20,7 +20,10 @@ def traced_walls(dark: Bools, detail: int) -> Bools:
     mixed = (cover > 0) & (cover < 1)
     floor[mixed] = _largest_patches(floor[mixed])
     walls = cover == 1
-    for view, shade, patch in ((walls, cover, floor), (walls.T, cover.T, floor.transpose(1, 0, 3, 2))):
+    for view, shade, patch in (
+        (walls, cover, floor),
+        (walls.T, cover.T, floor.transpose(1, 0, 3, 2)),
+    ):
         apart = ~(patch[:-1, :, -1] & patch[1:, :, 0]).any(axis=2) & ~view[:-1] & ~view[1:]
         view[:-1] |= apart & (shade[:-1] >= shade[1:])
         view[1:] |= apart & (shade[:-1] < shade[1:])

@@ -132,7 +132,11 @@ class Outcome(Forward):
         """What is missing from the evidence."""
         notes = []
         seen = np.any(self.evidence.counts, axis=1)[~self.mdp.terminal]
-        if 0 < 2 * seen.sum() < len(seen):
+        if self.fit.walker and self.fit.walker.has_destinations:
+            notes.append(
+                "The reward is minus a cost. Its arrows lead to the commonest destination."
+            )
+        elif 0 < 2 * seen.sum() < len(seen):
             notes.append(
                 f"The expert was seen in only {seen.sum():,} of {len(seen):,} cells, so very "
                 "different rewards fit. Add to the evidence, or compare the methods."

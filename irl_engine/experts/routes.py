@@ -44,9 +44,13 @@ class Router:
         around = ((top + down, left + right) for down in (-1, 0, 1) for right in (-1, 0, 1))
         centre = row - 0.5, column - 0.5
         near = sorted((math.dist(cell, centre), cell) for cell in around if self.is_free(cell))
-        for _, cell in near:
-            if coming_from and (cell == coming_from or self.route(coming_from, cell)):
-                return cell
+        ways = [
+            (distance + len(route) / 3, cell)
+            for distance, cell in near
+            if coming_from and ((route := self.route(coming_from, cell)) or cell == coming_from)
+        ]
+        if ways:
+            return min(ways)[1]
         return near[0][1] if near and near[0][0] <= _REACH else None
 
     def route(self, start: Cell, end: Cell) -> Route:
@@ -75,5 +79,7 @@ class Router:
                     astray = 1e-3 * (math.dist(start, after) + left - span)
                     further = length + math.hypot(down, right) + astray
                     if further + left <= longest:
-                        heapq.heappush(waiting, (further + left, further, after, (*route, (action, after))))
+                        heapq.heappush(
+                            waiting, (further + left, further, after, (*route, (action, after)))
+                        )
         return ()

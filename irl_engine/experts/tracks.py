@@ -60,10 +60,15 @@ def episodes_from_points(points: Points, world: World, progress: Progress = sile
     if not isinstance(world, GridWorld):
         raise InputError("tracks need a grid world")
     counts = Counter[str]()
-    rows, columns = world.site.places(points.x, points.y, world.shape) if world.site else (points.y + 0.5, points.x + 0.5)
+    rows, columns = (
+        world.site.places(points.x, points.y, world.shape)
+        if world.site
+        else (points.y + 0.5, points.x + 0.5)
+    )
     order = np.flatnonzero(np.isfinite([rows, columns, points.time]).all(axis=0))
     counts["blank"] = len(rows) - len(order)
     order = order[np.lexsort((points.time[order], points.trial[order], points.subject[order]))]
+    tracks = int(_new_tracks(points, order).sum())
     inside = (rows >= 0) & (rows <= world.shape[0]) & (columns >= 0) & (columns <= world.shape[1])
     counts["outside"], order = int((~inside[order]).sum()), order[inside[order]]
     places = np.column_stack([rows, columns])
@@ -79,14 +84,21 @@ def episodes_from_points(points: Points, world: World, progress: Progress = sile
         for walk in walker.walks(places[order[first:last]]):
             episodes.append(Demonstration(walk, points.source, subject))
             check_amount(len(episodes), steps := steps + len(walk))
-    summary = _summary(len(rows), int(new_track.sum()), len(episodes), steps, counts)
+    summary = _summary(len(rows), tracks, len(episodes), steps, counts)
+    if counts["outside"]:
+        x, y = (f"{np.nanmin(each):.4g} to {np.nanmax(each):.4g}" for each in (points.x, points.y))
+        summary += (f"In the table, x runs from {x} and y from {y}",)
     return TrackImport(tuple(episodes), dict(+counts), summary)
+
+
+def _new_tracks(points: Points, order: Ints) -> Bools:
+    subjects, trials = (np.diff(each[order], prepend=-1) for each in (points.subject, points.trial))
+    return (subjects != 0) | (trials != 0)
 
 
 def _breaks(points: Points, places: Floats, order: Ints) -> tuple[Bools, Bools]:
     """For each point in ``order``: whether it begins a track, and whether it follows a gap."""
-    subjects, trials = (np.diff(each[order], prepend=-1) for each in (points.subject, points.trial))
-    new_track = (subjects != 0) | (trials != 0)
+    new_track = _new_tracks(points, order)
     moves = np.linalg.norm(np.diff(places[order], axis=0, prepend=[(0, 0)]), axis=1) * ~new_track
     waits = np.diff(points.time[order], prepend=0) * ~new_track
     usual_move, usual_wait = (np.median(v[v > 0]) if v.any() else 0 for v in (moves, waits))
@@ -115,7 +127,11 @@ class _Tracer:
             if here and router.is_terminal(here):
                 counts["late"] += len(places) - number
                 break
-            if here and number < last and (row - here[0] - 0.5) ** 2 + (column - here[1] - 0.5) ** 2 < _LEAVES**2:
+            if (
+                here
+                and number < last
+                and (row - here[0] - 0.5) ** 2 + (column - here[1] - 0.5) ** 2 < _LEAVES**2
+            ):
                 cell = here
             elif not router.is_free(cell := router.cell_of(row, column)):
                 if not (beside := router.beside(row, column, here)):
@@ -142,8 +158,13 @@ class _Tracer:
         return [np.array(walk) for walk in walks if len(walk) > 1]
 
 
-def _summary(points: int, tracks: int, episodes: int, steps: int, counts: Counter[str]) -> tuple[str, ...]:
-    lines = [f"{points:,} points in {tracks:,} tracks gave {episodes:,} episodes of {steps - episodes:,} moves"]
+def _summary(
+    points: int, tracks: int, episodes: int, steps: int, counts: Counter[str]
+) -> tuple[str, ...]:
+    lines = [
+        f"{points:,} points in {tracks:,} tracks gave {episodes:,} episodes, "
+        f"with {steps - episodes:,} moves in all"
+    ]
     for kind, text in _CHANGES.items():
         if counts[kind]:
             lines.append(text.format(f"{counts[kind]:,} point{'s' * (counts[kind] > 1)}"))

@@ -50,6 +50,7 @@ class Placement(Settings):
     )
     darkness: float = setting(0.3, "Wall darkness", "Anything darker is a wall", step=0.05)
     light_walls: bool = setting(False, "Walls are light", "For a plan that is drawn white on black")
+    backdrop: bool = setting(True, "Show the plan", "Keep the picture on the maps")
 
     def site(self, pixels: tuple[int, ...]) -> tuple[Site, tuple[int, int], tuple[float, float]]:
         """For a picture of ``pixels``: the site, the grid's shape, and the picture's, in cells."""
@@ -70,7 +71,7 @@ def load_floor_plan(path: PathLike, **placement: Any) -> GridWorld:
     """The image ``path`` as walls, with eight moves and no slip.
 
     ``placement`` has x_min, x_max, y_min and y_max (the picture's edges), y_points ("up" or
-    "down"), cell (its size), darkness (from which a pixel is a wall) and light_walls.
+    "down"), cell (its size), darkness (from which a pixel is a wall), light_walls and backdrop.
     """
     return plan_world(read_darkness(path), Placement(**placement), Path(path).stem)
 
@@ -82,7 +83,10 @@ def open_floor(points: Points, placement: Placement) -> GridWorld:
     edges: dict[str, Any] = {"cell": cell}
     for name, (least, most) in zip("xy", spans, strict=True):
         if getattr(placement, f"{name}_max") is None:
-            edges |= {f"{name}_min": (least // cell - 1) * cell, f"{name}_max": (most // cell + 2) * cell}
+            edges |= {
+                f"{name}_min": (least // cell - 1) * cell,
+                f"{name}_max": (most // cell + 2) * cell,
+            }
     site, shape, _ = replace(placement, **edges).site((1, 1))
     return GridWorld.blank(*shape, name=Path(points.source).stem, site=site, **_WALKING)
 
@@ -113,9 +117,11 @@ def plan_world(darkness: Bytes, placement: Placement, name: str = "") -> GridWor
     samples = _resampled(darkness, covered, shape, detail)
     walls = traced_walls(samples > 255 * placement.darkness, detail)
     if walls.all():
-        raise InputError("the whole plan is dark; raise the wall darkness, or say that walls are light")
+        raise InputError(
+            "the whole plan is dark; raise the wall darkness, or say that walls are light"
+        )
     shown = next(k for k in (8, 4, 2, 1) if k**2 * walls.size <= MAX_BACKDROP)
-    backdrop = _resampled(samples, shape, shape, shown)
+    backdrop = _resampled(samples, shape, shape, shown) if placement.backdrop else None
     return GridWorld(
         np.where(walls, Tile.WALL, Tile.FLOOR),
         np.zeros(shape),

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.formats.files import PathLike, checked_extension, reading, write_atomically
+from irl_engine.formats.floor_plan import IMAGE_EXTENSIONS
 from irl_engine.formats.grid_table import parse_grid_table
 from irl_engine.formats.text_maps import parse_moving_ai, parse_text_map
 from irl_engine.formats.world_file import format_experiment, parse_experiment
@@ -22,6 +23,8 @@ def load_experiment(source: PathLike) -> Experiment:
         if str(source) not in examples:
             raise InputError(f"{source} is neither a file nor an example: {', '.join(examples)}")
         path = examples[str(source)]
+    if path.suffix.lower() in IMAGE_EXTENSIONS:
+        raise InputError(f"{path} is a picture: bring it in as a floor plan, with its extent")
     extension = checked_extension(path, "a world", EXTENSIONS)
     with reading(path) as text:
         if extension == ".json":

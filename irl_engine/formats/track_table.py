@@ -20,13 +20,16 @@ from irl_engine.worlds.base import World
 
 MAX_POINTS = 2_000_000
 ROLES = {
-    "subject": "subject|person|pedestrian|ped|participant|animal|rat|mouse|agent|user|track|object|",
+    "subject": "subject|person|pedestrian|ped|participant|animal|rat|agent|user|track|object|",
     "trial": "trial|episode|run|session|trip|trajectory",
     "time": "time|t|timestamp|frame|datetime|seconds|sec|step",
     "x": "x|posx|xpos|positionx|xposition|xcenter|easting",
     "y": "y|posy|ypos|positiony|yposition|ycenter|northing",
 }
-"""The usual names of each kind of column, which may be followed by "id" or by a unit."""
+"""The usual names of each kind of column, which may be followed by "id" or by a unit.
+
+The empty name is a column that is called just "id".
+"""
 _LINES_BEFORE_HEADER = 20
 _MOST_COLUMNS = 200
 _AT_ONCE = 50_000
@@ -58,8 +61,15 @@ class TrackTable:
         bare = [re.sub(r"[(\[].*|[\W_]", "", name.lower()) for name in self.columns]
         guessed: dict[str, str | None] = {}
         for role, names in ROLES.items():
-            patterns = (f"{name}(id|number|m|cm|mm|px|s|ms)?" if name else "id" for name in names.split("|"))
-            found = (c for p in patterns for c, b in zip(self.columns, bare, strict=True) if re.fullmatch(p, b))
+            patterns = (
+                f"{name}(id|number|m|cm|mm|px|s|ms)?" if name else "id" for name in names.split("|")
+            )
+            found = (
+                c
+                for p in patterns
+                for c, b in zip(self.columns, bare, strict=True)
+                if re.fullmatch(p, b)
+            )
             guessed[role] = next(found, None)
         return guessed
 
@@ -74,7 +84,9 @@ class TrackTable:
         rows = (row for row in table_rows(self.text, self.separator) if row[0] >= self.first_line)
         while block := list(itertools.islice(rows, _AT_ONCE)):
             progress(Step("Reading the tracks", block[0][0] / lines))
-            full = [row if len(row) >= width else row + [""] * width for _, row in block if any(row)]
+            full = [
+                row if len(row) >= width else row + [""] * width for _, row in block if any(row)
+            ]
             for role, place in places.items():
                 cells[role] += [row[place] for row in full]
         x, y = _numbers(cells["x"]), _numbers(cells["y"])
@@ -82,7 +94,9 @@ class TrackTable:
         for role, values in (("x", x), ("y", y), ("time", time)):
             if 2 * np.isfinite(values).sum() <= np.count_nonzero(cells.get(role, ())):
                 raise InputError(f"the column {roles[role]!r:.40} does not hold {role} as numbers")
-        (subjects, subject), (_, trial) = (_labels(cells.get(k, [""] * len(x))) for k in ("subject", "trial"))
+        (subjects, subject), (_, trial) = (
+            _labels(cells.get(k, [""] * len(x))) for k in ("subject", "trial")
+        )
         return Points(x, y, time, subject, trial, subjects, self.name)
 
     def _place(self, role: str, name: str) -> int:
@@ -90,7 +104,9 @@ class TrackTable:
         if role not in ROLES:
             raise InputError(f"{role} is not one of {', '.join(ROLES)}")
         if folded.count(name.casefold()) != 1:
-            raise InputError(f"{role} needs exactly one column {name!r:.40} among {', '.join(self.columns)}")
+            raise InputError(
+                f"{role} needs exactly one column {name!r:.40} among {', '.join(self.columns)}"
+            )
         return folded.index(name.casefold())
 
 

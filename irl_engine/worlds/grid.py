@@ -62,7 +62,7 @@ class GridWorld(World):
     )
     stay_action: bool = setting(False, "May stay in place", "Adds a fifth action that stays put")
     diagonals: bool = setting(
-        False, "May move diagonally", "Adds four diagonal moves, which take √2 steps on average"
+        False, "Diagonal moves", "Adds four diagonal moves, which take √2 steps on average"
     )
     site: Site | None = None
     """Where the grid lies in the real world, if it does."""

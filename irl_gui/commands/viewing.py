@@ -71,6 +71,7 @@ class Exploring(QObject):
         drawer.switched.connect(self._show)
         self._playback.changed.connect(self._show)
         self._document.changed.connect(self._show)
+        self._show()
 
     def _toggle(self, show: Show) -> None:
         if self._playback.show is show:

@@ -29,7 +29,7 @@ class Board(QWidget):
             self._grid.addWidget(card, *divmod(number, 2))
             card.layer_chosen.connect(self._show)
             card.enlarge.clicked.connect(self._on_enlarge_clicked)
-        for model in (session.results, session.insights, session.playback):
+        for model in (session.results, session.insights, session.playback, session.forecasts):
             model.changed.connect(self._show)
         editor = session.editor
         for signal in (editor.marks_changed, editor.cursor_changed, editor.options_changed):
@@ -110,9 +110,11 @@ class Board(QWidget):
             session.insights.idle,
             session.playback.sweep if session.results.final else None,
             session.insights.destinations,
+            forecast=session.forecasts.current,
         )
         layers = [card.layer for card in self.shown]
         session.insights.want_destinations(shows_destinations(layers, scene.forward))
+        session.forecasts.want("forecast" in layers)
         for card in self.shown:
             card.show_scene(scene)
         self._redraw_overlays()

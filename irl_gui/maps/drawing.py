@@ -1,5 +1,6 @@
 """Draws a picture. The window, thumbnails and every kind of figure use this one class."""
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -31,8 +32,9 @@ class Drawing:
         self._frame: Frame | None = None
         self._coloured: tuple[Picture, float, Theme] | None = None
         self._cells, self._borders = Cells(), Cells()
+        self._backdrop = pg.ImageItem(axisOrder="row-major")
         self._box = pg.ViewBox(enableMouse=False, enableMenu=False, invertY=True)
-        for image in (self._cells, self._borders):
+        for image in (self._cells, self._borders, self._backdrop):
             self._box.addItem(image, ignoreBounds=True)
         self._edges = (
             () if bare else (ContinuousAxis("bottom"), ContinuousAxis("left"), ColourBar())
@@ -78,6 +80,13 @@ class Drawing:
         self._borders.setVisible(borders is not None)
         if borders:
             self._borders.show_levels(*borders)
+        self._backdrop.setVisible(picture.backdrop is not None)
+        if picture.backdrop is not None:
+            ink = [(*pg.mkColor(theme.text).getRgb()[:3], level * 2 // 3) for level in range(256)]
+            self._backdrop.setImage(
+                picture.backdrop, levels=None, autoLevels=False, lut=np.array(ink, np.uint8)
+            )
+            self._backdrop.setRect(0, 0, *picture.tiles.shape[::-1])
 
     def _look_through(self, frame: Frame) -> None:
         self._frame, window = frame, frame.window

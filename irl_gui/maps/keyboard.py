@@ -3,12 +3,13 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from irl_engine.worlds.actions import MOVES
+from irl_engine.worlds.actions import DIAGONALS, GRID_ACTIONS, MOVES
 from irl_gui.model.editor import Editor, Tool
 from irl_gui.model.recorder import Recorder
 
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
 _ARROWS = (_Key.Key_Up, _Key.Key_Right, _Key.Key_Down, _Key.Key_Left)
+_DIAGONALS = (_Key.Key_PageUp, _Key.Key_PageDown, _Key.Key_End, _Key.Key_Home)
 _ENTER = (_Key.Key_Return, _Key.Key_Enter)
 
 MAP_KEYS = {
@@ -22,6 +23,7 @@ MAP_KEYS = {
     "Wheel": "Zoom",
     "Space+drag or middle-drag": "Pan",
     "Arrow keys, point, Enter (recording)": "Drive, stay in place, begin the next episode",
+    "Home, Page Up, End, Page Down (recording)": "Drive diagonally, as on a numeric keypad",
 }
 
 
@@ -29,6 +31,8 @@ def record_key(recorder: Recorder, event: QKeyEvent) -> bool:
     key = _Key(event.key())
     if key in _ARROWS:
         recorder.drive(_ARROWS.index(key))
+    elif key in _DIAGONALS:
+        recorder.drive(GRID_ACTIONS.index(DIAGONALS[_DIAGONALS.index(key)]))
     elif key == _Key.Key_Period:
         recorder.drive(len(MOVES))
     elif key in _ENTER:

@@ -1,7 +1,7 @@
 """The things that a map can show. Each turns a scene into a picture."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from irl_engine.analysis.destinations import Destinations
@@ -27,6 +27,8 @@ from irl_gui.maps.reward_maps import (
     uncertainty,
 )
 from irl_gui.maps.state_maps import empty_picture
+from irl_gui.maps.walker_maps import change_from_pinned, forecast_map
+from irl_gui.model.forecasts import Forecast
 
 _NO_TRUTH = "There is no true reward to compare with. Paint one if you know it."
 
@@ -40,6 +42,7 @@ class Scene:
     idle: Bools | None = None
     sweep: Sweep | None = None
     destinations: Destinations | None = None
+    forecast: Forecast | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -95,9 +98,11 @@ LAYERS = {
     "recovered-visits": Layer(
         "Recovered discounted visits", recovered_visits, ("outcome", "destinations"), 1
     ),
+    "forecast": Layer("Forecast", forecast_map, ("outcome", "forecast")),
     "difference": Layer("Recovered − true", _with_truth(difference), ("outcome",)),
     "uncertainty": Layer("Uncertainty", uncertainty, ("outcome",)),
     "pinned": Layer("Pinned reward", fitted_reward, ("pinned",)),
+    "change": Layer("Recovered − pinned", change_from_pinned, ("outcome", "pinned")),
 }
 PAINTABLE = "true-reward"
 

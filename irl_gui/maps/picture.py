@@ -41,6 +41,8 @@ class Picture:
     """Those that occur in ``terrain_map``."""
     terrain_map: Bytes | None = None
     """rows × columns: the code of each cell's terrain. None if no cell has any."""
+    backdrop: Bytes | None = None
+    """The darkness of a floor plan, with several pixels to a cell."""
     note: str = ""
     """A remark for the key."""
     message: str = ""

@@ -73,9 +73,9 @@ def _values(
 
 def q_values(forward: Forward, plan: Plan) -> Picture:
     world = forward.experiment.world
-    return state_picture(
-        world, plan.values, value_scale(plan.q_values.ravel()), wedges=world.to_grid(plan.q_values)
-    )
+    allowed = forward.mdp.allowed
+    wedges = world.to_grid(np.where(allowed, plan.q_values, np.nan))
+    return state_picture(world, plan.values, value_scale(plan.q_values[allowed]), wedges=wedges)
 
 
 def margins(forward: Forward, plan: Plan) -> Picture:

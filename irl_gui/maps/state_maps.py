@@ -21,6 +21,8 @@ def state_picture(world: World, values: Floats, scale: Scale, **details: Any) ->
         codes = world.terrain_map.tobytes()
         if present := tuple(each for each in world.terrains if each.code in codes):
             details |= {"terrains": present, "terrain_map": world.terrain_map}
+    if isinstance(world, GridWorld) and world.site:
+        details["backdrop"] = world.site.backdrop
     return Picture("", world.tiles, grid, scale, world.actions, world.axes, **details)
 
 

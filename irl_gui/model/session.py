@@ -9,6 +9,7 @@ from irl_gui.model.appearance import Appearance
 from irl_gui.model.autosave import Autosave
 from irl_gui.model.document import Document
 from irl_gui.model.editor import Editor
+from irl_gui.model.forecasts import Forecasts
 from irl_gui.model.insights import Insights
 from irl_gui.model.playback import Playback
 from irl_gui.model.recorder import Recorder
@@ -26,6 +27,7 @@ class Session:
         self.editor = Editor(self.document)
         self.recorder = Recorder(self.document)
         self.insights = Insights(self.document, self.results, self.editor)
+        self.forecasts = Forecasts(self.results, self.editor)
         self.playback = Playback(self.document, self.results)
         self.autosave = Autosave(self.document, home / "recovery")
 

@@ -8,6 +8,7 @@ from irl_engine.core.planning import Plan
 from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.worlds.actions import GRID_ACTIONS
 from irl_engine.worlds.base import Cell, Tile, World
+from irl_engine.worlds.continuous import ContinuousWorld
 from irl_engine.worlds.grid import GridWorld
 from irl_gui.model.session import Session
 from irl_gui.text import number
@@ -126,13 +127,17 @@ def _successors(forward: Forward, state: int) -> str:
     lines = []
     for index, action in enumerate(world.actions):
         moves = successors(mdp, state, index)
-        if world.axes:
+        if isinstance(world, ContinuousWorld):
             text = _drift(*mean_step(mdp, state, index)) if moves else "ends the episode"
         else:
             text = " ".join(f"{_ARROWS[step]}{100 * chance:.3g}" for chance, step in moves)
         never = " <i>(never tried)</i>" if untried is not None and untried[state, index] else ""
         lines.append(f"<tr><td class=k>{action.name}&nbsp;</td><td>{text}{never}</td>")
-    heading = "Each action moves, on average" if world.axes else "Where each action leads, in %"
+    heading = (
+        "Each action moves, on average"
+        if isinstance(world, ContinuousWorld)
+        else "Where each action leads, in %"
+    )
     return f"<p class=k>{heading}</p><table cellspacing=1>{''.join(lines)}</table>"
 
 

@@ -9,6 +9,7 @@ from irl_engine.core.scores import Scores
 from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.experiments.running import keep_reward
 from irl_gui.model.session import Session
+from irl_gui.panels.habits import Habits
 from irl_gui.text import number
 from irl_gui.widgets.basics import column, push_button, row, text_label
 from irl_gui.widgets.plot import Plot, colour_line
@@ -17,16 +18,22 @@ _MEANINGS = {
     "Correlation": "Pearson correlation between the true and the recovered reward",
     "Agreement": "Share of cells where every best action under the recovered reward is truly best",
     "Return kept": "By following the recovered reward from the start: 0% is random, 100% optimal",
+    "Log loss": "Surprise at each move of held-out episodes, in nats. Lower is better.",
+    "Counting": "The log loss of counting which action is taken in each cell",
+    "Uniform cost": "The log loss of the same walkers, if every cell cost the same",
+    "Chance": "The log loss of a random move",
     "Explained": "How often the recovered policy makes the expert's choice, where that was seen",
 }
+_OF_HELD_OUT = ("Log loss", "Counting", "Uniform cost", "Chance")
 
 
 def relevant_scores(outcome: Forward | None) -> list[str]:
     """For a perfect expert, "explained" only repeats the agreement."""
     if outcome and not outcome.has_truth:
-        return ["Explained"]
+        known = outcome.scores.readable() if isinstance(outcome, Outcome) else {}
+        return [name for name in _OF_HELD_OUT if name in known] + ["Explained"]
     perfect = outcome is None or outcome.experiment.observation.expert.infallible
-    return list(_MEANINGS)[: 3 if perfect else 4]
+    return ["Correlation", "Agreement", "Return kept"] + ["Explained"] * (not perfect)
 
 
 class ScoresPanel(QWidget):
@@ -62,7 +69,11 @@ class ScoresPanel(QWidget):
         self.plot: Plot | None = None
         self._plot_area = column(self._plot_heading)
         buttons = row(self.pin, self.keep)
-        self.setLayout(column(self.name, self.story, table, buttons, self.notes, self._plot_area))
+        self.setLayout(
+            column(
+                self.name, self.story, table, buttons, self.notes, Habits(session), self._plot_area
+            )
+        )
         for model in (session.results, session.insights, session.appearance):
             model.changed.connect(self._show)
 
@@ -95,10 +106,10 @@ class ScoresPanel(QWidget):
             shown = name in relevant_scores(outcome)
             self.labels[name].setVisible(shown)
             self.values[name].setVisible(shown)
-            self.values[name].setText(now[name])
+            self.values[name].setText(now.get(name, "–"))
             self.values[name].setEnabled(results.status.outcome.current)
             self.pinned[name].setVisible(shown and pinned is not None)
-            self.pinned[name].setText(then[name])
+            self.pinned[name].setText(then.get(name, "–"))
         self._pinned_heading.setVisible(pinned is not None)
         if outcome:
             lost, best = number(outcome.scores.return_lost), number(outcome.optimal_return)

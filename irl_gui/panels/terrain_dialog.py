@@ -48,7 +48,7 @@ class TerrainDialog(QDialog):
         for label, control in zip(("Name", "Reward", "Colour", "Pattern"), controls, strict=True):
             add_line(grid, text_label(label, "muted"), control)
         standard = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        buttons = QDialogButtonBox(standard.Ok | standard.Cancel, self)
         buttons.accepted.connect(self._apply)
         buttons.rejected.connect(self.reject)
         if terrain:

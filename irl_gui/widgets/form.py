@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QWidget
 
 from irl_engine.support.settings import Spec
 from irl_gui.widgets.basics import row, text_label
-from irl_gui.widgets.inputs import Choice, NumberBox, Slider
+from irl_gui.widgets.inputs import Choice, NumberBox, Slider, TextBox
 
 _SLIDER_STEPS = 100
 
@@ -26,10 +26,13 @@ class Field(QWidget):
         self.label = text_label("" if isinstance(spec.default, bool) else spec.label, "muted")
         self.label.setToolTip(spec.help)
         self.slider: Slider | None = None
-        self.control: Choice | QCheckBox | NumberBox
+        self.control: Choice | QCheckBox | NumberBox | TextBox
         if spec.choices:
             self.control = Choice(spec.choices)
             self.control.chosen.connect(self.take)
+        elif spec.is_text:
+            self.control = TextBox()
+            self.control.edited.connect(self.take)
         elif isinstance(spec.default, bool):
             self.control = QCheckBox(spec.label)
             self.control.clicked[bool].connect(self.take)  # type: ignore[index]

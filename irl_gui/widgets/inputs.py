@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
+    QLineEdit,
     QSlider,
 )
 
@@ -163,7 +164,23 @@ class NumberBox(QAbstractSpinBox):
 
     def _take(self, value: Any) -> None:
         self.show_value(self.value if value is None else value)
+        if value is None:
+            self.show_automatic()
         self.edited.emit(value)
+
+
+class TextBox(QLineEdit):
+    edited = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.editingFinished.connect(self._commit)
+
+    def show_value(self, text: str) -> None:
+        self.setText(text)
+
+    def _commit(self) -> None:
+        self.edited.emit(self.text())
 
 
 class Slider(QSlider):

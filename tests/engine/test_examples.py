@@ -159,3 +159,10 @@ def test_binaryworld():
     another = irl.Experiment(irl.Generator(20, 24, "binaryworld", seed=7).world())
     kept = irl.keep_reward(example("binaryworld", iterations=60), another)
     assert irl.run(kept).scores.return_lost < 0.3
+
+
+def test_station():
+    outcome = example("station")
+    costs, scores = -on_grid(outcome, outcome.fit.reward), outcome.scores
+    assert costs[10:14, 15:20].min() > max(costs[6, 17], costs[17, 17])
+    assert scores.log_loss < scores.uniform_cost_loss < scores.counting_loss < scores.chance_loss

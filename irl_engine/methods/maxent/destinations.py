@@ -21,8 +21,8 @@ from irl_engine.experts.habits import Moves
 from irl_engine.methods.walker import HABIT_PRECISION, LEAST_LAPSE, Walker, chances_of
 from irl_engine.support.arrays import Bools, Floats, Ints, Sparse
 
-FIELD_DEVIATION = 0.3
-"""Of the logarithm of a cell's cost. Chosen, with the smoothing, on generated tracks."""
+FIELD_DEVIATION = 0.15
+"""Of a cell's log cost. Chosen on the ETH pedestrians, where 0.3 is slower and no better."""
 _SMOOTHING = 1.5
 _AT_ONCE = 64
 _BUDGET = 4_000_000
@@ -114,7 +114,9 @@ class CostFit:
         used = np.isin(situations.destinations, busiest)
         kept = situations[used]
         habits = kept.habits(features)
-        return cls(features, allowed, kept.states, kept.destinations, counts[used], habits, deviation)
+        return cls(
+            features, allowed, kept.states, kept.destinations, counts[used], habits, deviation
+        )
 
     def best(self, iterations: int, report: Callable[[DestinationWalker, float], None]) -> Any:
         """``report`` is given each iterate and its loss. Returns the last of them."""
@@ -124,7 +126,7 @@ class CostFit:
             report(self._walker(intermediate_result.x), intermediate_result.fun)
 
         size = self._n_shared + len(self.allowed) * (self.deviation > 0)
-        options = {"maxiter": iterations, "ftol": 1e-5, "maxcor": 20}
+        options = {"maxiter": iterations, "ftol": 3e-4, "maxcor": 20}
         found = minimize(
             self._loss,
             np.zeros(size),
@@ -151,13 +153,13 @@ class CostFit:
         if field.size:
             log_costs = log_costs + self._smoothed(field)
         # On a large map, greater costs would make z underflow far from a destination.
-        usual = min(1, 100 / max(self.features.shape))
+        usual = min(4, 200 / max(self.features.shape))
         costs, habits = (
             usual * np.exp(log_costs.clip(-8, 4)),
             dict(zip(self.habits, strengths, strict=True)),
         )
         return DestinationWalker(
-            self.features, self.allowed, habits, LEAST_LAPSE, costs, np.exp(log_sharpness) / 2
+            self.features, self.allowed, habits, LEAST_LAPSE, costs, np.exp(log_sharpness)
         )
 
     def _smoothed(self, field: Floats) -> Floats:

@@ -47,7 +47,7 @@ class MaxEnt(Method):
     learn: str = learn_setting("cells", "terrain", "network")
     destinations: bool = setting(
         False,
-        "Each has its own destination",
+        "Own destinations",
         "Every episode heads for the cell where it ends, and one map of costs is learnt for all",
     )
 
