@@ -22,11 +22,7 @@ class Router:
         self._shape = world.shape
         # Padded lists, since they are read one cell at a time.
         self._tiles = np.pad(world.tiles, (0, 2), constant_values=Tile.WALL).tolist()
-        self._steps = [
-            (number, *action.step)
-            for number, action in enumerate(world.actions)
-            if any(action.step)
-        ]
+        self._actions = {each.step: n for n, each in enumerate(world.actions) if any(each.step)}
         self._routes: dict[tuple[Cell, Cell], Route] = {}
 
     def cell_of(self, row: float, column: float) -> Cell:
@@ -54,7 +50,14 @@ class Router:
         return near[0][1] if near and near[0][0] <= _REACH else None
 
     def route(self, start: Cell, end: Cell) -> Route:
-        """Empty if there is none without a long detour."""
+        """Empty if there is none, between these free cells, without a long detour."""
+        (row, column), (to_row, to_column) = start, end
+        action = self._actions.get((to_row - row, to_column - column))
+        if action is not None and _WALL not in (
+            self._tiles[to_row][column],
+            self._tiles[row][to_column],
+        ):
+            return ((action, end),)
         if (start, end) not in self._routes:
             self._routes[start, end] = self._search(start, end)
         return self._routes[start, end]
@@ -72,7 +75,7 @@ class Router:
                 continue
             reached.add(cell)
             row, column = cell
-            for action, down, right in self._steps:
+            for (down, right), action in self._actions.items():
                 after = row + down, column + right
                 if all(map(self.is_free, (after, (row + down, column), (row, column + right)))):
                     left = math.dist(after, end)

@@ -119,8 +119,9 @@ class _Tracer:
         self._router, self._counts = Router(world), counts
 
     def walks(self, places: Floats) -> list[Ints]:
+        """Each is n×3: row, column and action."""
         router, counts = self._router, self._counts
-        walks: list[list[tuple[int, int, int]]] = []
+        walks: list[list[int]] = []
         sizes: list[int] = []
         here, last = None, len(places) - 1
         for number, (row, column) in enumerate(places.tolist()):
@@ -143,19 +144,18 @@ class _Tracer:
             elif here and (route := router.route(here, cell)):
                 counts["filled"] += len(route) > 1
                 for action, here in route:
-                    walks[-1][-1] = (*walks[-1][-1][:2], action)
-                    walks[-1].append((*here, NO_ACTION))
+                    walks[-1][-1:] = action, *here, NO_ACTION
             else:
                 counts["walls"] += here is not None
-                walks.append([(*cell, NO_ACTION)])
+                walks.append([*cell, NO_ACTION])
                 sizes.append(0)
                 here = cell
             sizes[-1] += 1
         for walk, size in zip(walks, sizes, strict=True):
-            if len(walk) == 1:
+            if len(walk) == 3:
                 counts["short"] += size
                 counts["still"] -= size - 1
-        return [np.array(walk) for walk in walks if len(walk) > 1]
+        return [np.reshape(walk, (-1, 3)) for walk in walks if len(walk) > 3]
 
 
 def _summary(

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,7 @@ The empty name is a column that is called just "id".
 """
 _LINES_BEFORE_HEADER = 20
 _MOST_COLUMNS = 200
-_AT_ONCE = 50_000
+_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,20 +80,20 @@ class TrackTable:
             raise InputError(f"say which column is {missing[0]}: one of {', '.join(self.columns)}")
         if len(set(places.values())) < len(places):
             raise InputError("one column cannot have two roles")
-        cells: dict[str, list[str]] = {role: [] for role in places}
         lines, width = self.text.count("\n") + 1, max(places.values()) + 1
-        rows = (row for row in table_rows(self.text, self.separator) if row[0] >= self.first_line)
-        while block := list(itertools.islice(rows, _AT_ONCE)):
-            progress(Step("Reading the tracks", block[0][0] / lines))
-            full = [
-                row if len(row) >= width else row + [""] * width for _, row in block if any(row)
-            ]
-            for role, place in places.items():
-                cells[role] += [row[place] for row in full]
+        # One flat list: a million kept rows would keep the garbage collector busy for seconds.
+        wanted, flat = itemgetter(*places.values()), list[str]()
+        for line, row in table_rows(self.text, self.separator):
+            if line % _AT_ONCE == 0:
+                progress(Step("Reading the tracks", line / lines))
+            if line >= self.first_line and any(row):
+                flat += wanted(row if len(row) >= width else row + [""] * width)
+        cells = {role: flat[number :: len(places)] for number, role in enumerate(places)}
         x, y = _numbers(cells["x"]), _numbers(cells["y"])
         time = _times(cells["time"]) if "time" in cells else np.arange(len(x), dtype=float)
         for role, values in (("x", x), ("y", y), ("time", time)):
-            if 2 * np.isfinite(values).sum() <= np.count_nonzero(cells.get(role, ())):
+            texts = cells.get(role, [])
+            if 2 * np.isfinite(values).sum() <= len(texts) - texts.count(""):
                 raise InputError(f"the column {roles[role]!r:.40} does not hold {role} as numbers")
         (subjects, subject), (_, trial) = (
             _labels(cells.get(k, [""] * len(x))) for k in ("subject", "trial")
@@ -138,8 +139,10 @@ def _header(head: list[Row]) -> tuple[int, tuple[str, ...]]:
         if np.isfinite(_numbers(cells)).sum() >= 2:
             # A first row with gaps in it must not be taken for the header.
             above = (row for row in head[:number][::-1] if sum(map(bool, row[1])) >= 2)
-            named = (row for row in above if not np.isfinite(_numbers(row[1])).any())
-            header_line, names = next(named, (line - 1, []))
+            named = [row for row in above if not np.isfinite(_numbers(row[1])).any()]
+            # A row of units may lie between the names and the numbers.
+            header_line = named[0][0] if named else line - 1
+            names = max((row[1] for row in named), key=lambda row: len({*row} - {""}), default=[])
             padded = itertools.zip_longest(names, cells, fillvalue="")
             return header_line + 1, tuple(n or str(k) for k, (n, _) in enumerate(padded, 1))
     raise InputError("there are no rows with an x and a y")

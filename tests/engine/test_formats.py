@@ -116,7 +116,7 @@ def test_cells_survive_the_clipboard(world):
         ("a.csv", "0," * 600, "512×512"),
         ("a.csv", "0," * 512 + "0", "512×512"),
         ("a.csv", "0\n" + "\n" * 600 + "1", "512×512"),
-        ("a.png", "", "must be a .json"),
+        ("a.xls", "", "must be a .json"),
     ],
     ids=lambda value: repr(value)[:30],
 )
@@ -144,7 +144,7 @@ def test_refusals(write, name, content, cause):
         ("a.json", lambda: world_file(rewards=[0] * 300_000), '"rewards" has 300,000'),
         ("a.json", lambda: world_file(arrows=[0] * 300_000), '"arrows" has 300,000'),
         ("a.json", lambda: world_file(kept_reward=[0] * 300_000), '"kept_reward" has 300,000'),
-        ("a.json", lambda: world_file(demonstrations=[[]] * 20_001), "20,001 demonstrations"),
+        ("a.json", lambda: world_file(demonstrations=[[]] * 100_001), "100,001 demonstrations"),
     ],
 )
 def test_oversized_files_are_refused_before_their_parts_are_read(write, name, make, cause):

@@ -135,7 +135,7 @@ def test_with_four_moves_a_diagonal_is_two_and_a_terminal_is_the_end(imported):
 @pytest.mark.parametrize(
     "text",
     [
-        "id,t,x,y\n7,1,0.1,0\n8,1,5,0\n7,10,2,0\n8,2,6,0\n7,2,1,0\n",
+        "id,t,x,y\n-,s,m,m\n7,1,0.1,0\n8,1,5,0\n7,10,2,0\n8,2,6,0\n7,2,1,0\n",
         "\ufeffWalks\r\n\r\nPerson ID;Time (s);X [m];Y [m]\r\n"
         "7;1;0,1;0\r\n7,0;2;1;0\r\n7;3;2;0\r\n8;1;5;0\r\n8;2;6;0",
         "y\tx\tsubject\ttime\n0\t2\t7\t10:00:00\n0\t0\t7\t9:59:58\n0\t1\t7\t9:59:59\n0\t5\t8\t0:01\n0\t6\t8\t0:02",
