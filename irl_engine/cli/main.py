@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from irl_engine import __version__
-from irl_engine.cli import compare, examples, generate, reproduce, solve, sweep, tracks
+from irl_engine.cli import challenge, compare, examples, generate, reproduce, score, solve, sweep, tracks
 from irl_engine.cli.options import Parser
 from irl_engine.cli.output import usable_streams
 from irl_engine.support.errors import IRLError
@@ -17,7 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = Parser(prog="irl-engine", description=__doc__)
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for command in (solve, compare, sweep, generate, tracks, examples, reproduce):
+    teaching = (challenge, score)
+    for command in (solve, compare, sweep, generate, tracks, *teaching, examples, reproduce):
         name = command.__name__.rpartition(".")[2]
         own = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         own.set_defaults(execute=command.execute)

@@ -28,6 +28,14 @@ METHOD_SPEC = Spec(
 M = TypeVar("M", bound=Method)
 
 
+@dataclass(frozen=True)
+class Challenge:
+    """Marks an experiment whose painted reward is somebody's guess, and not the truth."""
+
+    truth: "Experiment | None" = None
+    """The experiment that is hidden. A challenge that is handed out has none."""
+
+
 @dataclass(frozen=True, eq=False)
 class Experiment(ComparedByValue):
     """A ``world``, how its expert is observed, and a method. Change it with ``with_settings``."""
@@ -44,6 +52,8 @@ class Experiment(ComparedByValue):
     """The changed settings of the methods that are not chosen."""
     extras: Mapping[str, Any] = field(default_factory=dict)
     """Keys of the world file that mean nothing to us, kept for whoever put them there."""
+    challenge: Challenge | None = None
+    """While there is one, the painted reward is tested in place of a recovered one."""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.world, World) and isinstance(self.method, Method)):
@@ -119,7 +129,7 @@ class Experiment(ComparedByValue):
 
     def obstacle(self) -> InputError | None:
         """Why this combination cannot work."""
-        if self.kept_reward is not None:
+        if self.kept_reward or self.challenge:
             return None
         if self.observation.dynamics == "demonstrations" and not any(
             (each.actions[:-1] != NO_ACTION).any() for each in self.demonstrations

@@ -32,6 +32,8 @@ def run(experiment: Experiment, memo: Memo | None = None, progress: Progress = s
     """
     memo = memo or Memo()
     outcome = _run_once(experiment, memo, progress)
+    if experiment.challenge:
+        return outcome
     if outcome.has_truth or not outcome.evidence.trajectories or not (parts := split(outcome)):
         return outcome
     step = Step("Testing on held-out episodes")
@@ -53,6 +55,8 @@ def _run_once(
     progress(Step("Recovering the reward", preview=forward))
     if obstacle := experiment.obstacle():
         raise obstacle
+    if experiment.challenge:
+        return judge(forward, Fit(forward.reward), 0.0, memo, progress)
     if model := experiment.kept_reward:
         fit = Fit(model.reward(forward.features), function=model.function, model=model)
         return judge(forward, fit, 0.0, memo, progress)
@@ -76,6 +80,7 @@ def run_forward(
     evidence, faults = observe(experiment, mdp, plan, memo)
     visits = memo.recall("expert visits", (mdp, evidence), lambda: evidence.visits(mdp))
     has_truth = experiment.observation.expert.follows_reward or bool(reward.any())
+    has_truth = has_truth and not experiment.challenge
     return Forward(experiment, mdp, reward, plan, has_truth, evidence, visits, faults)
 
 

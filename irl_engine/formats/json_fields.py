@@ -9,18 +9,27 @@ from irl_engine.support.errors import InputError
 from irl_engine.worlds.grid import MAX_SIDE
 
 Fields = dict[str, Any]
-_KIND_NAMES: dict[type, str] = {list: "a list", dict: "an object", str: "text"}
+_KIND_NAMES: dict[type, str] = {
+    list: "a list",
+    dict: "an object",
+    str: "text",
+    bool: "true or false",
+}
 # The largest experiment has 1.8 million lists and 5.4 million values. The rest is for foreign keys.
 _MOST_PARTS = {"[{": 2_100_000, ",": 6_500_000, ":": 600_000}
 
 
-def parse_json(text: str) -> Any:
-    # Parsed JSON takes many times the room of its text, so its parts are counted first.
+def check_parts(text: str) -> None:
+    """Parsed JSON takes many times the room of its text, so its parts are counted first."""
     if any(sum(map(text.count, marks)) > most for marks, most in _MOST_PARTS.items()):
         raise InputError(
             f"the file holds too many values; the limit is {MAX_SIDE}×{MAX_SIDE} cells, "
             f"and {MAX_EPISODES:,} episodes with {MAX_STEPS:,} steps"
         )
+
+
+def parse_json(text: str) -> Any:
+    check_parts(text)
     try:
         return json.loads(text, object_pairs_hook=unique)
     except InputError:

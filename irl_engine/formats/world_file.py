@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from irl_engine.experiments.experiment import METHOD_SPEC, Experiment
+from irl_engine.experiments.experiment import METHOD_SPEC, Challenge, Experiment
 from irl_engine.experts.demonstrations import Demonstration, check_amount
 from irl_engine.experts.kinds import EXPERTS
 from irl_engine.experts.observation import Observation
@@ -56,6 +56,7 @@ def experiment_from_fields(document: Any) -> Experiment:
     methods = [_method(*pair) for pair in take(fields, "method_settings", dict, {}).items()]
     shelved = {method.name: method for method in methods}
     chosen = _method(fields.pop("method", METHOD_SPEC.default), {})
+    challenge = _challenge(take(newer, "challenge", dict, None))
     return Experiment(
         world,
         _observation(fields.pop("observation", {})),
@@ -65,6 +66,7 @@ def experiment_from_fields(document: Any) -> Experiment:
         _kept_reward(fields, newer, world.shape),
         shelved,
         world_keys.foreign_keys(fields | newer, version),
+        challenge,
     )
 
 
@@ -113,6 +115,11 @@ def experiment_fields(experiment: Experiment) -> Fields:
         fields["kept_reward"] = _triples(model.cells)
         if model.function:
             fields["kept_model"] = model_fields(model)
+        if model.guessed:
+            fields["kept_guess"] = True
+    if challenge := experiment.challenge:
+        truth = challenge.truth
+        fields["challenge"] = {"truth": experiment_fields(truth)} if truth else {}
     fields["version"] = world_keys.least_version(fields)
     extras = world_keys.set_aside(experiment.extras, fields["version"])
     return fields | {key: value for key, value in extras.items() if key not in fields}
@@ -214,7 +221,17 @@ def _kept_reward(fields: Fields, newer: Fields, shape: tuple[int, int]) -> Rewar
     if (triples := _take_cells(fields, "kept_reward", None)) is None and "kept_model" not in newer:
         return None
     cells, rest = grid_from_triples(triples or [], shape), take(newer, "kept_model", dict, None)
-    return RewardModel(cells) if rest is None else parse_model(cells, rest)
+    guessed = take(newer, "kept_guess", bool, False)
+    return RewardModel(cells, guessed=guessed) if rest is None else parse_model(cells, rest)
+
+
+def _challenge(values: Fields | None) -> Challenge | None:
+    if values is None:
+        return None
+    truth = take(known_keys(values, "challenge", ["truth"]), "truth", dict, None)
+    if truth and "challenge" in map(str.lower, truth):
+        raise InputError("the truth behind a challenge cannot be another challenge")
+    return Challenge(None if truth is None else experiment_from_fields(truth))
 
 
 def _arrows(triples: list[Any], shape: tuple[int, int]) -> Arrows:

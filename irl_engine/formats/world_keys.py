@@ -12,7 +12,7 @@ _VERSION_1 = (
     *("observation", "method", "method_settings", "arrows", "demonstrations", "kept_reward"),
     *("gamma", "slip", "slip_model", "step_reward", "stay_action"),
 )
-NEW_IN_2 = ("terrains", "terrain_map", "kept_model", "diagonals", "site")
+NEW_IN_2 = ("terrains", "terrain_map", "kept_model", "diagonals", "site", "kept_guess", "challenge")
 """In a version 1 file these are foreign keys, like any other."""
 KEYS = {1: _VERSION_1, 2: (*_VERSION_1, *NEW_IN_2)}
 

@@ -101,6 +101,8 @@ class RewardModel(ComparedByValue):
     """Beside a function: what it adds where nothing was learnt."""
     goal: float = 0.0
     """Beside a function: what it adds in a new terminal, which is taken for a goal."""
+    guessed: bool = False
+    """A person painted it, and no method."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", frozen(self.cells, float))

@@ -8,6 +8,7 @@ _ROOT = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent
 
 RESOURCES = _ROOT / "resources"
 DOCS = _ROOT / "docs"
+LESSON = RESOURCES / "what-behaviour-tells.lesson"
 
 
 def example_files() -> dict[str, Path]:
