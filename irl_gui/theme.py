@@ -82,6 +82,7 @@ def palette(theme: Theme) -> QPalette:
 def style_sheet(theme: Theme, points: float) -> str:
     template = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
     sizes = {"size": points, "small": points * 0.9, "large": points * 1.25}
+    sizes |= {"caption": points * 1.25, "headline": points * 1.6}
     return template.substitute(asdict(theme), icons=ICONS.as_posix(), **sizes)
 
 

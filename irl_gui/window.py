@@ -18,6 +18,7 @@ from irl_gui.commands.files import Files
 from irl_gui.commands.help import Help
 from irl_gui.commands.registry import Commands
 from irl_gui.commands.sites import Sites
+from irl_gui.commands.teaching import Teaching
 from irl_gui.commands.toolbar import ToolBar
 from irl_gui.commands.viewing import Exploring, Viewing
 from irl_gui.commands.world import WorldCommands
@@ -49,6 +50,7 @@ class MainWindow(QMainWindow):
         session.appearance.changed.connect(self._restyle)
         session.document.changed.connect(self._show_title)
         session.document.saved.connect(self._show_title)
+        session.lesson.changed.connect(self._show_title)
         self._show_title()
         session.results.solve()
         self.workspace.board.focus()
@@ -74,6 +76,8 @@ class MainWindow(QMainWindow):
         menu.addSeparator()
         commands.add(menu, "Pin or Unpin the Result", space.scores.toggle_pin, "Ctrl+P")
         commands.add(menu, "Keep or Release the Reward", space.scores.toggle_kept, "Ctrl+K")
+        teaching = Teaching(session, commands, commands.menu("&Lesson"), self.files, space.drawer)
+        space.offer_teaching(teaching.tour, teaching.previous, teaching.next, teaching.reveal)
         Examples(session, commands, commands.menu("E&xamples"), self.files)
         self.help = Help(commands, commands.menu("&Help"))
 
@@ -98,11 +102,12 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self._take_files(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_discard():
+        if not self.files.may_quit():
             event.ignore()
             return
         if not self.session.appearance.presenting:
             self.session.preferences.setValue("geometry", self.saveGeometry())
+        self.session.lesson.leave()
         self.workspace.store(self.session.preferences)
         self.session.close()
 
@@ -119,17 +124,22 @@ class MainWindow(QMainWindow):
                 self._episodes.import_from(path)
 
     def _show_title(self) -> None:
-        document = self.session.document
-        self.setWindowTitle(document.title[:80].replace("[*]", "[*][*]") + "[*] – IRL Workbench")
-        if self.isWindowModified() != document.modified:
-            self.setWindowModified(document.modified)
+        document, lesson = self.session.document, self.session.lesson
+        title, modified = document.title, document.modified
+        if lesson.current:
+            title = lesson.path.name if lesson.path else lesson.title or "Untitled lesson"
+            modified = lesson.unsaved
+        self.setWindowTitle(title[:80].replace("[*]", "[*][*]") + "[*] – IRL Workbench")
+        if self.isWindowModified() != modified:
+            self.setWindowModified(modified)
 
     def _restyle(self) -> None:
         appearance = self.session.appearance
         QApplication.setPalette(palette(appearance.theme))
         points = QApplication.font().pointSizeF() * appearance.scale
         self.setStyleSheet(style_sheet(appearance.theme, points))
-        self.menuBar().setVisible(not appearance.presenting)
+        for bar in (self.menuBar(), self.toolbar, self.status):
+            bar.setVisible(not appearance.presenting)
         self.workspace.restyle()
         if appearance.presenting and self._state_before_presenting is None:
             self._state_before_presenting = self.windowState()

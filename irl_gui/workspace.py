@@ -14,11 +14,14 @@ from irl_gui.model.session import Session
 from irl_gui.model.view_state import ViewState
 from irl_gui.pages.drawer import Drawer
 from irl_gui.panels.caption import Caption
+from irl_gui.panels.guess_bar import GuessBar
 from irl_gui.panels.inspector import Inspector
+from irl_gui.panels.lectern import Lectern
 from irl_gui.panels.playback_bar import PlaybackBar
 from irl_gui.panels.scores import ScoresPanel
 from irl_gui.panels.setup import SetupPanel
-from irl_gui.widgets.basics import column, holding, row
+from irl_gui.panels.shaping_bar import ShapingBar
+from irl_gui.widgets.basics import action_button, column, holding, row
 
 _PANEL_CHARACTERS = 33
 _PREFERRED = ("maps", "page")
@@ -27,12 +30,16 @@ _PREFERRED = ("maps", "page")
 class Workspace(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._appearance, self._insights = session.appearance, session.insights
+        self._session, self._insights = session, session.insights
         self.setup, self.board, self.drawer = SetupPanel(session), Board(session), Drawer(session)
         self.scores, self.inspector = ScoresPanel(session), Inspector(session)
         self.caption, self.playback_bar = Caption(session), PlaybackBar(session)
         self._left = _scrolling(self.setup)
-        self._right = _scrolling(holding(column(self.scores, self.inspector, None, margin=10)))
+        self.guess_bar, self.shaping_bar = GuessBar(session), ShapingBar(session)
+        self.lectern: Lectern | None = None
+        """Built for the first presentation."""
+        self._beside = column(self.scores, self.inspector, None, margin=10)
+        self._right = _scrolling(holding(self._beside))
         self._splitter = QSplitter(
             Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8
         )
@@ -40,11 +47,19 @@ class Workspace(QWidget):
         self._splitter.addWidget(self.drawer)
         self._splitter.setSizes([620, 380])
         self._switches = row(spacing=2)
-        middle = column(self.caption, self._splitter, self.playback_bar, self._switches, spacing=4)
+        self._switch_bar = holding(self._switches)
+        self._switch_bar.setMinimumWidth(1)
+        bars = (self.shaping_bar, self.guess_bar, self.playback_bar, self._switch_bar)
+        middle = self._middle = column(self.caption, self._splitter, *bars, spacing=4)
         middle.setContentsMargins(0, 8, 0, 4)
         middle.setStretchFactor(self._splitter, 1)
         self._layout = row(self._left, middle, self._right, spacing=0)
         self.setLayout(self._layout)
+        self.drawer.switched.connect(self._share_room)
+        self.board.rows_changed.connect(self._share_room)
+        session.lesson.look = self.view_state
+        session.lesson.view_wanted.connect(self.show_view)
+        session.lesson.changed.connect(self._on_lesson_changed)
 
     def offer(self, pages: Iterable[QAction], shows: Iterable[QAction]) -> None:
         """Put a switch for each page and each show under the maps."""
@@ -54,11 +69,27 @@ class Workspace(QWidget):
         for action in shows:
             self._switches.addWidget(_switch(action))
 
+    def offer_teaching(
+        self, tour: QAction, previous: QAction, following: QAction, reveal: QAction
+    ) -> None:
+        self.tour = action_button(tour, "Take the twenty-minute lesson")
+        self._beside.addWidget(self.tour)
+        self.caption.offer(previous, following)
+        self.guess_bar.offer(reveal)
+
     def restyle(self) -> None:
-        presenting = self._appearance.presenting
-        self._right.setVisible(not presenting)
-        self.caption.setVisible(presenting)
-        self._layout.setContentsMargins(0, 0, 8 * presenting, 0)
+        presenting = self._session.appearance.presenting
+        if presenting and self.lectern is None:
+            self.lectern = Lectern(self._session, self.scores.toggle_kept)
+            self._middle.addWidget(self.lectern)
+        for part in (self._left, self._right, self._switch_bar):
+            part.setVisible(not presenting)
+        if self.lectern:
+            self.lectern.setVisible(presenting)
+        margin = round(10 * self._session.appearance.scale) * presenting
+        self._layout.setContentsMargins(margin, 0, margin, 0)
+        if presenting:
+            self._focus()
         for panel in (self._left, self._right):
             panel.ensurePolished()
             panel.setFixedWidth(
@@ -74,12 +105,16 @@ class Workspace(QWidget):
             page=self.drawer.open_title,
             camera=board.navigator.camera,
             pinned=self._insights.pinned_experiment,
+            rows=board.rows,
+            shaping=self._session.shaping.strength,
         )
 
     def show_view(self, view: ViewState) -> None:
         """Look at ``view``. Open its world first, as that resets the camera and the pin."""
         board = self.board
+        self._session.shaping.set_strength(view.shaping)
         board.show_layers(view.maps)
+        board.show_rows(view.rows)
         board.enlarge(None if view.enlarged is None else board.cards[view.enlarged])
         board.navigator.move(view.camera)
         self.drawer.open(view.page)
@@ -100,6 +135,23 @@ class Workspace(QWidget):
         with suppress(InputError):
             if (view := ViewState.from_json(stored)) != self.view_state():
                 self.show_view(view)
+
+    def _share_room(self) -> None:
+        self.board.setVisible(bool(self.board.rows) or self.drawer.open_title is None)
+
+    def _on_lesson_changed(self) -> None:
+        self.tour.setVisible(not self._session.lesson.slots)
+        self._focus()
+
+    def _focus(self) -> None:
+        """Give the keyboard to what the scene is about."""
+        control = self.lectern.first_control if self.lectern and self.lectern.isVisible() else None
+        if control := self.shaping_bar.slider if self.shaping_bar.isVisible() else control:
+            control.setFocus()
+        elif self.board.isHidden() and (page := self.drawer.currentWidget()):
+            page.setFocus()
+        else:
+            self.board.focus()
 
 
 def _scrolling(panel: QWidget) -> QScrollArea:

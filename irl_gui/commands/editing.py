@@ -70,7 +70,10 @@ class Editing(QObject):
             self._document.edit("Delete", lambda now: painting.erase(now, cells, material))
 
     def select_all(self) -> None:
-        self._select(Region(0, 0, *self._document.experiment.world.shape))
+        if self._episodes.list.hasFocus():
+            self._episodes.list.selectAll()
+        else:
+            self._select(Region(0, 0, *self._document.experiment.world.shape))
 
     def _select(self, region: Region) -> None:
         self._editor.choose(tool=Tool.SELECT)

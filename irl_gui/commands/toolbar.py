@@ -43,6 +43,7 @@ class ToolBar(QToolBar):
     def __init__(self, session: Session, commands: Commands, menu: QMenu) -> None:
         super().__init__("Tools", movable=False)
         self._session, self._editor = session, session.editor
+        self.setIconSize(QSize(20, 20))
         self.toggleViewAction().setVisible(False)
         self.choices: dict[Tool | Material, QAction] = {}
         self.size_box = NumberBox(Spec(1, "Size", "The brush's width in cells", 1, MAX_BRUSH), 2)
@@ -159,6 +160,5 @@ class ToolBar(QToolBar):
 
     def _restyle(self) -> None:
         appearance = self._session.appearance
-        self.setIconSize(QSize(20, 20) * appearance.scale)
         for choice, action in self.choices.items():
             action.setIcon(icon(choice.value, appearance.theme))

@@ -14,6 +14,11 @@ from irl_gui.model.session import Session
 from irl_gui.pages.drawer import PAGES, Drawer
 
 _ZOOM_STEP = 1.5
+_ROWS = {
+    2: ("&Four Maps", "Alt+4"),
+    1: ("&Two Maps", "Alt+2"),
+    0: ("The &Page Alone", "Alt+0"),
+}
 _SHOWS = {
     Show.SWEEPS: ("Ctrl+5", "Watch value iteration sweep by sweep"),
     Show.WALK: ("Ctrl+6", "Watch the expert and the recovered policy walk side by side"),
@@ -23,13 +28,20 @@ _SHOWS = {
 class Viewing(QObject):
     def __init__(self, session: Session, commands: Commands, menu: QMenu, board: Board) -> None:
         super().__init__(commands.window)
-        self._session = session
+        self._session, self._window, self._board = session, commands.window, board
         appearance = session.appearance
         commands.add(menu, "Zoom &In", partial(board.zoom, _ZOOM_STEP), ("Ctrl++", "Ctrl+="))
         commands.add(menu, "Zoom &Out", partial(board.zoom, 1 / _ZOOM_STEP), "Ctrl+-")
         commands.add(menu, "&Fit", board.navigator.reset, "Ctrl+0")
         menu.addSeparator()
         commands.add(menu, "&Enlarge a Map", board.toggle_enlarged, "M", "The one under the mouse")
+        rows, group = menu.addMenu("&Show"), QActionGroup(self)
+        self._rows = {
+            count: group.addAction(
+                commands.add(rows, text, partial(board.show_rows, count), key, checkable=True)
+            )
+            for count, (text, key) in _ROWS.items()
+        }
         commands.add(menu, "&Reset the Maps", board.reset, "Ctrl+Shift+M")
         commands.add(
             menu, "&Go to the Map", board.focus, "G", "Give the keyboard to the painted map"
@@ -40,15 +52,19 @@ class Viewing(QObject):
             action = commands.add(themes, text, partial(appearance.choose, scheme), checkable=True)
             group.addAction(action).setChecked(scheme == appearance.scheme)
         self._present = commands.add(
-            menu, "&Presentation", self._toggle, "F11", "Full screen, large type", True
+            menu, "&Presentation", self._toggle, "F11", "Only the maps and the caption", True
         )
         appearance.changed.connect(self._show)
+        board.rows_changed.connect(self._show)
+        self._show()
 
     def _toggle(self) -> None:
-        self._session.appearance.present(not self._session.appearance.presenting)
+        appearance = self._session.appearance
+        appearance.present(not appearance.presenting, self._window.screen().size())
 
     def _show(self) -> None:
         self._present.setChecked(self._session.appearance.presenting)
+        self._rows[self._board.rows].setChecked(True)
 
 
 class Exploring(QObject):
@@ -80,8 +96,10 @@ class Exploring(QObject):
             self._playback.start(show)
 
     def _show(self) -> None:
+        experiment = self._document.experiment
         for title, action in self.pages.items():
             action.setChecked(title == self._drawer.open_title)
-            action.setEnabled(action.isChecked() or PAGES[title].applies(self._document.experiment))
+            applies = PAGES[title].applies(experiment) and not experiment.challenge
+            action.setEnabled(action.isChecked() or applies)
         for show, action in self.shows.items():
             action.setChecked(show is self._playback.show)

@@ -12,7 +12,7 @@ from irl_engine.worlds.actions import Action
 from irl_engine.worlds.base import Tile
 from irl_gui.maps import colours
 from irl_gui.maps.glyphs import Glyph
-from irl_gui.maps.numbers import print_numbers
+from irl_gui.maps.numbers import legible, print_numbers
 from irl_gui.maps.sheet import Sheet
 
 _INSIDE_RING = 0.8
@@ -68,7 +68,7 @@ def draw_wedges(sheet: Sheet) -> None:
             [action.right * (1 - room / half / 2), action.down * 0.72]
         )
         numbers.append((values, places, sheet.is_dark[levels]))
-    for values, places, dark in numbers if size else ():
+    for values, places, dark in numbers if size and legible(size, sheet.frame.scale) else ():
         for ink, own in zip(colours.INKS, (~dark, dark), strict=True):
             own = own & ~np.isnan(values)
             texts = map(picture.format.text, values[own].tolist())

@@ -1,11 +1,12 @@
 """The four linked maps."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from irl_gui.maps.card import MapCard
 from irl_gui.maps.figure import Figure
-from irl_gui.maps.layers import LAYERS, PAINTABLE, Scene, shows_destinations
+from irl_gui.maps.layers import LAYERS, PAINTABLE, Scene, shows_destinations, shows_shaping
 from irl_gui.maps.navigation import Navigator
 from irl_gui.model.session import Session
 from irl_gui.model.view_state import DEFAULT_LAYERS
@@ -14,6 +15,8 @@ _TWO_ROWS = 420
 
 
 class Board(QWidget):
+    rows_changed = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setMinimumSize(420, 200)
@@ -21,6 +24,8 @@ class Board(QWidget):
         self.navigator = Navigator()
         self.cards = [MapCard(session, self.navigator, layer) for layer in DEFAULT_LAYERS]
         self.enlarged: MapCard | None = None
+        self.rows = 2
+        """Of maps, where there is room. With none, the board gives way to an open page."""
         self._arranged: list[MapCard] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -29,7 +34,8 @@ class Board(QWidget):
             self._grid.addWidget(card, *divmod(number, 2))
             card.layer_chosen.connect(self._show)
             card.enlarge.clicked.connect(self._on_enlarge_clicked)
-        for model in (session.results, session.insights, session.playback, session.forecasts):
+        findings = (session.insights, session.playback, session.forecasts, session.shaping)
+        for model in (session.results, *findings):
             model.changed.connect(self._show)
         editor = session.editor
         for signal in (editor.marks_changed, editor.cursor_changed, editor.options_changed):
@@ -45,7 +51,7 @@ class Board(QWidget):
         """Where two rows would be tiny there is one: the values during playback."""
         if self.enlarged:
             return [self.enlarged]
-        if self.height() >= _TWO_ROWS:
+        if self.rows != 1 and self.height() >= _TWO_ROWS:
             return self.cards
         return self.cards[2:] if self._session.playback.show else self.cards[:2]
 
@@ -58,6 +64,11 @@ class Board(QWidget):
         """Give each map its layer, or its usual one in place of a name that is not known."""
         for card, layer, usual in zip(self.cards, layers, DEFAULT_LAYERS, strict=True):
             card.choose(layer if layer in LAYERS else usual)
+
+    def show_rows(self, rows: int) -> None:
+        self.rows = rows
+        self._show()
+        self.rows_changed.emit()
 
     def enlarge(self, card: MapCard | None) -> None:
         self.enlarged = card
@@ -76,6 +87,7 @@ class Board(QWidget):
 
     def reset(self) -> None:
         self.show_layers(DEFAULT_LAYERS)
+        self.show_rows(2)
         self.enlarge(None)
         self.navigator.reset()
 
@@ -101,7 +113,8 @@ class Board(QWidget):
     def _show(self) -> None:
         if self.shown != self._arranged:
             self._arrange()
-        session = self._session
+        session, layers = self._session, [card.layer for card in self.shown]
+        session.shaping.want(shows_shaping(layers))
         scene = Scene(
             session.document.experiment,
             session.results.forward,
@@ -110,9 +123,9 @@ class Board(QWidget):
             session.insights.idle,
             session.playback.sweep if session.results.final else None,
             session.insights.destinations,
+            session.shaping.shaped,
             forecast=session.forecasts.current,
         )
-        layers = [card.layer for card in self.shown]
         session.insights.want_destinations(shows_destinations(layers, scene.forward))
         session.forecasts.want("forecast" in layers)
         for card in self.shown:

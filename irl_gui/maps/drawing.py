@@ -26,8 +26,14 @@ class Drawing:
     The items redo their layout only when it changes, so keep one ``Drawing`` for each live map.
     """
 
-    def __init__(self, scene: pg.GraphicsScene | None = None, bare: bool = False) -> None:
-        """``scene`` is that of a view, if there is one. A ``bare`` drawing has only the cells."""
+    def __init__(
+        self, scene: pg.GraphicsScene | None = None, bare: bool = False, ruled: bool = True
+    ) -> None:
+        """``scene`` is that of a view, if there is one. A ``bare`` drawing has only the cells.
+
+        One that is not ``ruled`` has a colour bar, but no axes or numbers along its edges.
+        """
+        self._ruled = ruled
         self._scene = scene or pg.GraphicsScene()
         self._frame: Frame | None = None
         self._coloured: tuple[Picture, float, Theme] | None = None
@@ -54,6 +60,7 @@ class Drawing:
             across, up, bar = self._edges
             for axis, cells in zip((across, up), self._box.viewRange(), strict=True):
                 axis.place(picture, frame, theme, cells)
+                axis.setVisible(axis.isVisible() and self._ruled)
             bar.place(picture, frame, theme)
             bar.draw_strip(painter)
         reach = _REACH * frame.scale
@@ -66,9 +73,9 @@ class Drawing:
             painter.setPen(QPen(QColor(theme.border), 1))
             painter.drawRect(frame.window)
             painter.setPen(QColor(theme.muted))
-            if picture.axes:
+            if self._ruled and picture.axes:
                 name_axes(painter, picture.axes[0].name, picture.axes[1].name, frame)
-            else:
+            elif self._ruled:
                 draw_rulers(painter, frame, theme)
             draw_key(painter, picture, frame, theme)
 

@@ -18,16 +18,17 @@ from PySide6.QtWidgets import QApplication
 
 from irl_engine.analysis.destinations import destinations
 from irl_engine.analysis.leeway import idle_cells_of
+from irl_engine.analysis.shaping import shape
 from irl_engine.experiments.outcome import Outcome
 from irl_engine.formats.files import PathLike, checked_extension, write_atomically
 from irl_engine.support.errors import InputError
 from irl_gui.maps.drawing import Drawing
 from irl_gui.maps.frame import Frame, padding
 from irl_gui.maps.key import key_lines
-from irl_gui.maps.layers import LAYERS, PAINTABLE, Scene, shows_destinations
+from irl_gui.maps.layers import LAYERS, PAINTABLE, Scene, shows_destinations, shows_shaping
 from irl_gui.maps.lettering import label, set_type
 from irl_gui.maps.picture import Picture
-from irl_gui.model.view_state import DEFAULT_LAYERS
+from irl_gui.model.view_state import DEFAULT_LAYERS, ViewState
 from irl_gui.theme import LIGHT, Theme
 
 _UNITS_PER_INCH = 96
@@ -50,7 +51,8 @@ def save_figure(outcome: Outcome, path: PathLike, maps: Sequence[str] | None = N
         raise InputError("a program that starts Qt itself needs a QApplication to draw figures")
     idle = idle_cells_of(outcome) if PAINTABLE in maps and outcome.has_truth else None
     ends = destinations(outcome) if shows_destinations(maps, outcome) else None
-    scene = Scene(outcome.experiment, outcome, outcome, idle=idle, destinations=ends)
+    shaped = shape(outcome.experiment, ViewState.shaping) if shows_shaping(maps) else None
+    scene = Scene(outcome.experiment, outcome, outcome, idle=idle, destinations=ends, shaped=shaped)
     Figure([LAYERS[name].picture(scene) for name in maps]).save(path)
 
 

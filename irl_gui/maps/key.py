@@ -41,6 +41,8 @@ def draw_key(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) ->
     """Fill ``frame.key``. If the entries need more lines than that has, say how many are left."""
     scale, room = frame.scale, frame.key.width() / frame.scale - 2 * _MARGIN
     most = round(frame.key.height() / scale / KEY_LINE)
+    if not most:
+        return
     marks = [each for each in _marks(picture) if frame.cell >= each.smallest_cell]
     lines = _fitted(_terrains(picture), room, most - 1)
     lines += _fitted(marks, room, most - len(lines))

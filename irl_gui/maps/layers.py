@@ -6,6 +6,7 @@ from typing import Any
 
 from irl_engine.analysis.destinations import Destinations
 from irl_engine.analysis.playback import Sweep
+from irl_engine.analysis.shaping import Shaped
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.support.arrays import Bools
@@ -26,11 +27,10 @@ from irl_gui.maps.reward_maps import (
     true_reward,
     uncertainty,
 )
-from irl_gui.maps.state_maps import empty_picture
+from irl_gui.maps.shaped_maps import shaped_reward, shaped_value
+from irl_gui.maps.state_maps import empty_picture, without_truth
 from irl_gui.maps.walker_maps import change_from_pinned, forecast_map
 from irl_gui.model.forecasts import Forecast
-
-_NO_TRUTH = "There is no true reward to compare with. Paint one if you know it."
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +43,7 @@ class Scene:
     sweep: Sweep | None = None
     destinations: Destinations | None = None
     forecast: Forecast | None = field(default=None, kw_only=True)
+    shaped: Shaped | None = None
 
 
 @dataclass(frozen=True)
@@ -70,13 +71,14 @@ class Layer:
         title = (picture.title or self.title) + " (log)" * (
             scale.logarithmic or bool(scale.stretch)
         )
+        kept = scene.experiment.kept_reward
+        if scene.experiment.challenge or (kept and kept.guessed):
+            title = title.replace("Recovered", "Guessed")
         return replace(picture, title=title)
 
 
 def _with_truth(draw: Callable[[Any], Picture]) -> Callable[[Any], Picture]:
-    return lambda each: (
-        draw(each) if each.has_truth else empty_picture(each.experiment.world, _NO_TRUTH)
-    )
+    return lambda each: draw(each) if each.has_truth else without_truth(each)
 
 
 LAYERS = {
@@ -103,6 +105,8 @@ LAYERS = {
     "uncertainty": Layer("Uncertainty", uncertainty, ("outcome",)),
     "pinned": Layer("Pinned reward", fitted_reward, ("pinned",)),
     "change": Layer("Recovered − pinned", change_from_pinned, ("outcome", "pinned")),
+    "shaped-reward": Layer("Shaped reward", shaped_reward, ("shaped",)),
+    "shaped-value": Layer("Shaped value", shaped_value, ("shaped",)),
 }
 PAINTABLE = "true-reward"
 
@@ -111,3 +115,7 @@ def shows_destinations(layers: Iterable[str], forward: Forward | None) -> bool:
     """Whether any of these layers is a map of visits. Only then are destinations worth a solve."""
     stands_in = {"true-value"} if forward and not forward.has_truth else set()
     return bool({"expert-visits", "recovered-visits", *stands_in}.intersection(layers))
+
+
+def shows_shaping(layers: Iterable[str]) -> bool:
+    return any("shaped" in LAYERS[name].parts for name in layers)

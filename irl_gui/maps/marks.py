@@ -12,7 +12,7 @@ from irl_gui.maps.badges import Badge
 from irl_gui.maps.episodes import draw_footsteps
 from irl_gui.maps.frame import Frame
 from irl_gui.maps.glyphs import GLYPH_CELL, Glyph, glyph_bounds, stamp
-from irl_gui.maps.numbers import print_numbers
+from irl_gui.maps.numbers import legible, print_numbers
 from irl_gui.maps.picture import Picture
 from irl_gui.maps.sheet import Sheet
 from irl_gui.maps.terrain import draw_terrain
@@ -109,6 +109,8 @@ def _numbers(sheet: Sheet) -> Bools:
         return none
     room = cell * (0.8 if picture.arrows is None else 0.73)
     if not (size := picture.format.type_size(room, min(cell * 0.29, 20 * sheet.frame.scale))):
+        return none
+    if (picture.arrows is not None or picture.footsteps) and not legible(size, sheet.frame.scale):
         return none
     values = sheet.seen(picture.values)
     shown = picture.format.tells(values, scale)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap
 
 from irl_engine.support.arrays import Bools, Floats
 from irl_gui.maps.glyphs import on_pixels
-from irl_gui.maps.lettering import font, label
+from irl_gui.maps.lettering import SMALL_TYPE, font, label
 from irl_gui.maps.scales import Scale
 
 SMALLEST_TYPE = 8
@@ -110,3 +110,8 @@ def _text(value: float, decimals: int | None) -> str:
 def _width(text: str) -> float:
     """In units of the type size."""
     return QFontMetricsF(font(100)).horizontalAdvance(text) / 100
+
+
+def legible(size: float, scale: float) -> bool:
+    """In a presentation, numbers that a room could not read must not crowd out other marks."""
+    return scale == 1 or size >= SMALL_TYPE * scale

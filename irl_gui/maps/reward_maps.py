@@ -16,7 +16,7 @@ from irl_engine.worlds.grid import GridWorld
 from irl_gui.maps.badges import Badge
 from irl_gui.maps.picture import Picture
 from irl_gui.maps.scales import Scale, learnt_scale, painted_scale
-from irl_gui.maps.state_maps import badges_of, empty_picture, state_picture
+from irl_gui.maps.state_maps import arrows_of, badges_of, empty_picture, state_picture
 
 _KNOWN_WITHIN = 0.1
 """Of the largest reward. A smaller deviation would hardly change a cell's colour."""
@@ -34,6 +34,8 @@ def true_reward(experiment: Experiment, idle: Bools | None) -> Picture:
         badges={} if idle is None else {Badge.IDLE: idle},
         footsteps=steps,
     )
+    if experiment.challenge:
+        return replace(picture, title="Your guess, the expert's moves")
     unknown = not observation.expert.follows_reward and not rewards.any()
     return replace(picture, title="Behaviour") if unknown else picture
 
@@ -65,8 +67,10 @@ def fitted_reward(outcome: Outcome) -> Picture:
 def recovered_reward(outcome: Outcome) -> Picture:
     fit, experiment = outcome.fit, outcome.experiment
     picture = fitted_reward(outcome)
-    if experiment.kept_reward is not None:
-        return replace(picture, title="Kept reward")
+    if experiment.challenge:
+        return _guess_at_work(outcome)
+    if kept := experiment.kept_reward:
+        return replace(picture, title="Your guess" if kept.guessed else "Kept reward")
     if not fit.degenerate:
         badges = badges_of(outcome, Badge.CONTRADICTS, outcome.contradictions)
         return replace(picture, badges={**picture.badges, **badges})
@@ -75,6 +79,17 @@ def recovered_reward(outcome: Outcome) -> Picture:
     )
     remedy = ("Use automatic λ", "lam", None) if too_sparse else None
     return replace(picture, message=_first_step(outcome) or fit.message, remedy=remedy)
+
+
+def _guess_at_work(outcome: Outcome) -> Picture:
+    world, reward = outcome.experiment.world, outcome.reward
+    picture = state_picture(world, reward, _true_scale(world, reward))
+    picture = replace(picture, title="Your guess, its own moves")
+    if outcome.fit.degenerate:
+        return replace(picture, note="with no reward, any move is as good as another")
+    arrows = arrows_of(outcome, outcome.recovered_plan.optimal_actions)
+    badges = badges_of(outcome, Badge.DEPARTS, outcome.departures)
+    return replace(picture, arrows=arrows, badges=badges)
 
 
 def _first_step(forward: Forward) -> str:

@@ -32,6 +32,13 @@ def empty_picture(world: World, message: str, **details: Any) -> Picture:
     return state_picture(world, nothing, Scale.around(0, nothing), message=message, **details)
 
 
+def without_truth(forward: Forward) -> Picture:
+    """In place of a map that needs the true reward."""
+    message = "There is no true reward to compare with. Paint one if you know it."
+    hidden = "The true reward is hidden." if forward.experiment.challenge else ""
+    return empty_picture(forward.experiment.world, hidden or message)
+
+
 def arrows_of(forward: Forward, actions: Bools) -> Arrows:
     """``actions`` (S×A) as a grid of bit masks, empty in terminals."""
     bits = (actions @ (1 << np.arange(actions.shape[1]))) * ~forward.mdp.terminal

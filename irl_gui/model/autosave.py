@@ -1,7 +1,8 @@
 """A copy of unsaved work that outlives a killed process.
 
-Each window has its own file and holds a lock beside it. A file whose lock can be taken has lost
-its window. A lock from another computer, or a blank one, leaves that in doubt.
+Each window has a file for its world and one for its lesson, and holds a lock beside them.
+A file whose lock can be taken has lost its window. A lock from another computer, or a blank one,
+leaves that in doubt.
 """
 
 import time
@@ -10,12 +11,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QLockFile, QObject, QSysInfo, QTimer
 
 from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.lesson import Lesson
+from irl_engine.formats.lesson_file import EXTENSION, is_lesson, load_lesson, save_lesson
 from irl_engine.formats.loading import load_experiment, save_experiment
+from irl_engine.support.errors import InputError
 from irl_gui.model.document import Document
+from irl_gui.model.open_lesson import OpenLesson, slots_of
+
+Work = Experiment | Lesson
+W = TypeVar("W", Experiment, Lesson)
 
 _PATH_KEY = "autosaved_from"
 _DELAY_MS = 1000
@@ -32,55 +41,68 @@ class Orphan:
     doubt: str = ""
     """Why its window may still be open, if it may."""
 
-    def load(self) -> tuple[Experiment, Path | None]:
+    def load(self) -> tuple[Work, Path | None]:
         """The work, and the file that it came from."""
-        experiment = load_experiment(self.file)
-        extras = dict(experiment.extras)
+        work = load_lesson(self.file) if is_lesson(self.file) else load_experiment(self.file)
+        if isinstance(work, Lesson):
+            slots_of(work)
+        extras = dict(work.extras)
         origin = extras.pop(_PATH_KEY, None)
-        return replace(experiment, extras=extras), Path(origin) if origin else None
+        return replace(work, extras=extras), Path(origin) if origin else None
 
 
 class Autosave(QObject):
-    def __init__(self, document: Document, folder: Path) -> None:
+    def __init__(self, document: Document, lesson: OpenLesson, folder: Path) -> None:
         super().__init__()
-        self._document, self._folder = document, folder
+        self._document, self._lesson, self._folder = document, lesson, folder
         self._file = folder / f"{uuid.uuid4().hex}.json"
+        self._lesson_file = self._file.with_suffix(EXTENSION)
         self._lock = _lock_of(self._file)
         self._last_cost_ms, self._last_size = 0.0, 1
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.write)
         document.changed.connect(self._schedule)
         document.saved.connect(self.write)
+        lesson.changed.connect(self._schedule)
 
     def write(self) -> bool:
-        """Bring the copy up to date, and say whether that worked."""
-        experiment, path = self._document.experiment, self._document.path
+        """Bring the copies up to date, and say whether that worked."""
+        lesson, desk = self._lesson, self._lesson.desk
+        copies = {self._file: lesson.desk_unsaved, self._lesson_file: lesson.unsaved}
         try:
-            if not self._document.modified:
-                self._file.unlink(missing_ok=True)
-                return True
-            self._folder.mkdir(parents=True, exist_ok=True)
-            if not self._lock.isLocked():
-                self._lock.tryLock(0)
-            extras = {**experiment.extras, _PATH_KEY: path and str(path)}
-            began = time.perf_counter()
-            save_experiment(replace(experiment, extras=extras), self._file)
-            self._last_cost_ms = 1000 * (time.perf_counter() - began)
-            self._last_size = _size(experiment)
-        except OSError as error:
-            self._document.remarked.emit(f"No recovery copy could be kept: {error.strerror}.")
+            if any(copies.values()):
+                self._folder.mkdir(parents=True, exist_ok=True)
+                if not self._lock.isLocked():
+                    self._lock.tryLock(0)
+                began = time.perf_counter()
+                if copies[self._file]:
+                    save_experiment(_tagged(desk.experiment, desk.path), self._file)
+                if copies[self._lesson_file]:
+                    drafted = lesson.lesson(with_drafts=True)
+                    save_lesson(_tagged(drafted, lesson.path), self._lesson_file)
+                self._last_cost_ms = 1000 * (time.perf_counter() - began)
+                self._last_size = _size(self._document.experiment)
+            # Last, as the work may just have moved from one copy to the other.
+            for file, needed in copies.items():
+                if not needed:
+                    file.unlink(missing_ok=True)
+        except (OSError, InputError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            self._document.remarked.emit(f"No recovery copy could be kept: {cause}.")
             return False
         return True
 
     def close(self) -> None:
         self._timer.stop()
-        if self._file.exists():
-            self._file.unlink()
+        for file in (self._file, self._lesson_file):
+            if file.exists():
+                file.unlink()
         self._lock.unlock()
 
     def orphans(self) -> Iterator[Orphan]:
         """Newest first. Each is locked against other windows while the caller deals with it."""
-        for file in sorted(set(self._folder.glob("*.json")) - {self._file}, key=_written)[::-1]:
+        files = {*self._folder.glob("*.json"), *self._folder.glob(f"*{EXTENSION}")}
+        for file in sorted(files - {self._file, self._lesson_file}, key=_written)[::-1]:
             lock = _lock_of(file)
             try:
                 doubt = "" if lock.tryLock(0) else _doubt(lock)
@@ -98,8 +120,11 @@ class Autosave(QObject):
             self._timer.start(delay)
 
 
-def _size(experiment: Experiment) -> int:
+def _tagged(work: W, origin: Path | None) -> W:
+    return replace(work, extras={**work.extras, _PATH_KEY: origin and str(origin)})
 
+
+def _size(experiment: Experiment) -> int:
     return experiment.world.tiles.size + sum(map(len, experiment.demonstrations))
 
 

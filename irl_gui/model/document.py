@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from irl_engine.experiments.configuring import all_specs
 from irl_engine.experiments.experiment import Experiment
+from irl_engine.experiments.guessing import within_rules
 from irl_engine.support.errors import InputError
 from irl_gui.text import sentence
 
@@ -21,9 +22,33 @@ class _State(NamedTuple):
     """The edit that led here."""
 
 
+class History(NamedTuple):
+    """All that a document holds, so that it can be set aside and taken up again."""
+
+    states: tuple[_State, ...]
+    position: int
+    path: Path | None
+    on_disk: Experiment | None
+
+    @classmethod
+    def of(cls, experiment: Experiment, changed: Experiment | None = None) -> "History":
+        states = (_State(experiment), *([_State(changed, "Changes")] if changed else []))
+        return cls(states, len(states) - 1, None, experiment)
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.states[self.position].experiment
+
+    @property
+    def modified(self) -> bool:
+        return self.experiment is not self.on_disk
+
+
 class Document(QObject):
     changed = Signal()
     """The experiment is another one."""
+    leaving = Signal()
+    """``open`` is about to replace the experiment."""
     replaced = Signal()
     """Another world was opened. ``changed`` follows."""
     saved = Signal()
@@ -61,10 +86,18 @@ class Document(QObject):
         later = self._states[self._position + 1 : self._position + 2]
         return later[0].label if later else None
 
+    @property
+    def history(self) -> History:
+        return History(tuple(self._states), self._position, self.path, self._on_disk)
+
     def open(self, experiment: Experiment, path: Path | None = None, unsaved: bool = False) -> None:
-        self._states, self._position = [_State(experiment)], 0
+        self.leaving.emit()
+        self.resume(History((_State(experiment),), 0, path, None if unsaved else experiment))
+
+    def resume(self, history: History) -> None:
+        self._states, self._position = list(history.states), history.position
         self.gesture = self._step_gesture = None
-        self.path, self._on_disk = path, None if unsaved else experiment
+        self.path, self._on_disk = history.path, history.on_disk
         self.replaced.emit()
         self.changed.emit()
 
@@ -77,7 +110,7 @@ class Document(QObject):
     ) -> bool:
         """Apply ``change``, unless it is refused. Edits of one gesture are one undo step."""
         try:
-            experiment = change(self.experiment)
+            experiment = within_rules(self.experiment, change(self.experiment))
         except InputError as error:
             self.remarked.emit(sentence(str(error)))
             return False

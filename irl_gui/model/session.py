@@ -11,9 +11,11 @@ from irl_gui.model.document import Document
 from irl_gui.model.editor import Editor
 from irl_gui.model.forecasts import Forecasts
 from irl_gui.model.insights import Insights
+from irl_gui.model.open_lesson import OpenLesson
 from irl_gui.model.playback import Playback
 from irl_gui.model.recorder import Recorder
 from irl_gui.model.results import Results
+from irl_gui.model.shaping import Shaping
 
 
 class Session:
@@ -29,7 +31,9 @@ class Session:
         self.insights = Insights(self.document, self.results, self.editor)
         self.forecasts = Forecasts(self.results, self.editor)
         self.playback = Playback(self.document, self.results)
-        self.autosave = Autosave(self.document, home / "recovery")
+        self.shaping = Shaping(self.document, self.results)
+        self.lesson = OpenLesson(self.document)
+        self.autosave = Autosave(self.document, self.lesson, home / "recovery")
 
     def close(self) -> None:
         self.playback.stop()

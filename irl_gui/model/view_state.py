@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from irl_engine.experiments.experiment import Experiment
+from irl_engine.formats.json_fields import unique
 from irl_engine.formats.world_file import experiment_fields, experiment_from_fields
 from irl_engine.support.errors import InputError
 
@@ -42,6 +43,10 @@ class ViewState:
     camera: Camera = Camera()
     pinned: Experiment | None = None
     """The experiment whose outcome is held for comparison."""
+    rows: int = 2
+    """Of maps. With none, an open page has the room to itself."""
+    shaping: float = 0.5
+    """The strength of the shaping on the maps of the shaped reward."""
 
     def __post_init__(self) -> None:
         names = self.maps if isinstance(self.maps, tuple) else ()
@@ -53,6 +58,10 @@ class ViewState:
             raise InputError(f'a view\'s "enlarged" must be null or from 0 to {MAP_COUNT - 1}')
         if not isinstance(self.page, str | None):
             raise InputError('a view\'s "page" must be null or the title of a page')
+        if type(self.rows) is not int or not 0 <= self.rows <= 2:
+            raise InputError('a view\'s "rows" must be 0, 1 or 2')
+        if not (isinstance(self.shaping, int | float) and 0 <= self.shaping <= 1):
+            raise InputError('a view\'s "shaping" must be a number from 0 to 1')
 
     def to_json(self) -> dict[str, Any]:
         """Plain data for ``json.dumps``. The pin takes the form of a world file."""
@@ -62,6 +71,8 @@ class ViewState:
             "page": self.page,
             "camera": asdict(self.camera),
             "pinned": self.pinned and experiment_fields(self.pinned),
+            "rows": self.rows,
+            "shaping": self.shaping,
         }
 
     @classmethod
@@ -85,6 +96,7 @@ class ViewState:
 def _fields_of(kind: type, data: Any, what: str) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise InputError(f"{what} must be an object")
-    if unknown := data.keys() - {field.name for field in fields(kind)}:
-        raise InputError(f'{what} has no "{min(unknown)}"')
-    return dict(data)
+    given = unique((key.lower(), value) for key, value in data.items())
+    if unknown := given.keys() - {field.name for field in fields(kind)}:
+        raise InputError(f'{what} has no "{min(unknown):.40}"')
+    return given

@@ -1,75 +1,38 @@
-"""Every method's reward for the open world, as small maps with scores and times."""
+"""Every method's reward for the open world: a table with a column for each."""
 
-from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from irl_engine.analysis.comparison import Entry, compare_methods
+from irl_engine.analysis.comparison import Entry, compare_with_kept
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Forward
 from irl_engine.methods import METHODS
 from irl_engine.methods.linear.method import Linear
-from irl_gui.maps.figure import thumbnail
 from irl_gui.maps.picture import Picture
 from irl_gui.maps.reward_maps import learnt_picture
 from irl_gui.model.session import Session
 from irl_gui.pages.page import Page
-from irl_gui.panels.scores import relevant_scores
-from irl_gui.text import duration
-from irl_gui.widgets.basics import column, holding, push_button, row, text_label
+from irl_gui.pages.score_sheet import Mark, draw_result, heading, score_lines
+
+_NARROWEST = "Basis functions"
+"""Columns are at least as wide as this text. Beyond that, the table scrolls."""
 
 
 class _SmallMap(QWidget):
-    def __init__(self, session: Session) -> None:
-        super().__init__(minimumSize=QSize(40, 30))
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self._appearance = session.appearance
-        self.picture: Picture | None = None
+    def __init__(self, session: Session, result: Picture | str) -> None:
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._appearance, self.result = session.appearance, result
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.picture:
-            image = thumbnail(
-                self.picture, self.size(), self._appearance.theme, self.devicePixelRatioF()
-            )
-            with QPainter(self) as painter:
-                painter.drawImage(0, 0, image)
-
-
-class _Column(QWidget):
-    def __init__(self, session: Session, method: str) -> None:
-        super().__init__()
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._document, self._method = session.document, method
-        self.button = push_button(METHODS[method].title, "Use this method", checkable=True)
-        self.button.clicked.connect(self._use)
-        self.map = _SmallMap(session)
-        self.text = text_label(style="hint", wrap=True)
-        self.text.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        self.setLayout(column(self.button, self.map, self.text, spacing=4))
-        session.document.changed.connect(self._show_choice)
-        self._show_choice()
-
-    def show_entry(self, entry: Entry | None, forward: Forward) -> None:
-        self.map.picture = None
-        self.button.setEnabled(not (entry and entry.reason))
-        self.text.setText(entry.reason if entry else "Waiting…")
-        if entry and entry.scores and entry.reward is not None:
-            self.map.picture = learnt_picture(forward, entry.reward)
-            texts = entry.scores.readable()
-            lines = [f"{name} {texts[name]}" for name in relevant_scores(forward)]
-            lines += ["Does not explain the expert"] * bool(entry.verdict)
-            self.text.setText("\n".join([*lines, duration(entry.seconds or 0)]))
-        self.map.update()
-
-    def _use(self) -> None:
-        self._document.set("method", self._method)
-        self._show_choice()
-
-    def _show_choice(self) -> None:
-        self.button.setChecked(self._document.experiment.method.name == self._method)
+        # Numbers beside so small a map cannot grow as much as other type does.
+        theme, scale = self._appearance.theme, max(self._appearance.scale * 0.75, 1)
+        with QPainter(self) as painter:
+            area = QRectF(self.rect())
+            draw_result(painter, area, self.result, theme, scale, self.devicePixelRatioF())
 
 
 class ComparePage(Page):
@@ -78,21 +41,78 @@ class ComparePage(Page):
     purpose = "Every method on this world, side by side"
 
     def __init__(self, session: Session) -> None:
-        self.columns = {name: _Column(session, name) for name in METHODS}
-        super().__init__(session, holding(row(*self.columns.values(), margin=4)))
+        self.table = table = QTableWidget()
+        super().__init__(session, table)
+        self.entries: tuple[Entry, ...] = ()
+        self._forward: Forward | None = None
+        self.setFocusProxy(table)
+        table.setAccessibleName(self.purpose)
+        table.setShowGrid(False)
+        table.setTabKeyNavigation(False)
+        table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        table.setAlternatingRowColors(True)
+        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        table.horizontalHeader().sectionClicked.connect(self._use)
+        table.cellActivated.connect(lambda _, column: self._use(column))
+        session.document.changed.connect(self._show_choice)
 
     def subject(self, experiment: Experiment) -> Experiment:
-        return replace(experiment.with_settings(method=Linear.name), kept_reward=None)
+        return experiment.with_settings(method=Linear.name)
 
     def refresh(self, forward: Forward) -> None:
-        work = partial(compare_methods, forward.experiment)
+        work = partial(compare_with_kept, forward.experiment)
         self.session.results.ask(self.title, work, partial(self._take, forward), slow=True)
 
     def restyle(self) -> None:
-        self.update()
+        if not (forward := self._forward):
+            return
+        table, lines = self.table, score_lines(self.entries, forward)
+        table.setRowCount(1 + len(lines))
+        table.setColumnCount(len(self.entries))
+        table.setVerticalHeaderLabels(["Reward", *lines])
+        table.setHorizontalHeaderLabels([heading(each.title) for each in self.entries])
+        for column, entry in enumerate(self.entries):
+            reward = entry.reward
+            result = entry.reason if reward is None else learnt_picture(forward, reward)
+            table.setCellWidget(0, column, _SmallMap(self.session, result))
+            table.setItem(0, column, item := QTableWidgetItem())
+            item.setToolTip(entry.reason)
+            for line, marks in enumerate(lines.values(), 1):
+                table.setItem(line, column, self._item(marks[column]))
+        table.ensurePolished()
+        metrics, rows = table.fontMetrics(), table.verticalHeader()
+        table.horizontalHeader().setMinimumSectionSize(metrics.horizontalAdvance(_NARROWEST))
+        rows.setMinimumSectionSize(metrics.height())
+        rows.setDefaultSectionSize(round(metrics.height() * 1.4))
+        rows.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self._show_choice()
+
+    def _item(self, mark: Mark) -> QTableWidgetItem:
+        item, theme = QTableWidgetItem(mark.text), self.session.appearance.theme
+        item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+        item.setToolTip(mark.failing or "The best of this row" * mark.best)
+        if mark.best or mark.failing:
+            (font := item.font()).setBold(True)
+            item.setFont(font)
+            item.setForeground(QColor(theme.warning if mark.failing else theme.accent))
+        return item
 
     def _take(self, forward: Forward, entries: tuple[Entry, ...]) -> None:
-        found = {entry.method: entry for entry in entries}
-        for name, each in self.columns.items():
-            each.show_entry(found.get(name), forward)
-        self.reveal(complete=len(entries) == len(METHODS))
+        done = {entry.method for entry in entries}
+        waiting = tuple(Entry(name, reason="Waiting…") for name in METHODS if name not in done)
+        self._forward, self.entries = forward, entries + waiting
+        self.restyle()
+        self.reveal(complete=not waiting, findings=entries)
+
+    def _use(self, column: int) -> None:
+        if (entry := self.entries[column]).method in METHODS and not entry.reason:
+            self.session.document.set("method", entry.method)
+
+    def _show_choice(self) -> None:
+        experiment = self.session.document.experiment
+        for column, entry in enumerate(self.entries):
+            if (item := self.table.horizontalHeaderItem(column)) and entry.method in METHODS:
+                chosen = entry.method == experiment.method.name and not experiment.kept_reward
+                item.setText(("● " if chosen else "") + heading(entry.title))
+                item.setToolTip("The chosen method" if chosen else "Click to use this method")

@@ -99,6 +99,7 @@ class LambdaPage(Page):
         for plot, critical in zip(self.plots, self._critical, strict=True):
             plot.setXRange(0, 1.15 * self.path.critical_lambda, padding=0.03)
             critical.setValue(self.path.critical_lambda)
+            plot.fit_type()
         self._mark_chosen()
 
     def _mark_chosen(self) -> None:

@@ -27,6 +27,7 @@ class Page(QFrame):
         self.session = session
         self.message = text_label(style="muted", wrap=True)
         self._complete_for: Experiment | None = None
+        self._findings: Any = None
         self._stack = QStackedLayout(self)
         self._stack.addWidget(content)
         self._stack.addWidget(holding(column(None, row(self.message, margin=30), None)))
@@ -40,6 +41,11 @@ class Page(QFrame):
     @classmethod
     def applies(cls, experiment: Experiment) -> bool:
         return True
+
+    @property
+    def findings(self) -> Any:
+        """What the page has worked out about the open experiment, so that an export need not."""
+        return self._findings if self._up_to_date else None
 
     def subject(self, experiment: Experiment) -> Experiment:
         """The part of an experiment that the page depends on."""
@@ -61,9 +67,10 @@ class Page(QFrame):
     def restyle(self) -> None:
         raise NotImplementedError
 
-    def reveal(self, complete: bool = True) -> None:
+    def reveal(self, complete: bool = True, findings: Any = None) -> None:
         self._stack.setCurrentIndex(0)
         if complete:
+            self._findings = findings
             self._complete_for = self.subject(self.session.document.experiment)
 
     def say(self, text: str) -> None:
@@ -91,8 +98,11 @@ class Page(QFrame):
         results = self.session.results
         ready = results.status.forward.current and not results.status.solving
         if results.forward and ready and self.isVisible() and not self._up_to_date:
-            self.say("Updating…")
-            self.refresh(results.forward)
+            if results.forward.experiment.challenge:
+                self.say("No method runs while you are guessing.")
+            else:
+                self.say("Updating…")
+                self.refresh(results.forward)
 
     def _on_cancelled(self) -> None:
         if not self._up_to_date:

@@ -50,6 +50,7 @@ def draw_weights(plot: Plot, outcome: Outcome, theme: Theme) -> None:
     ends = np.nan_to_num([true, heights - spread, heights + spread, 0 * heights])
     room = 0.2 * (np.ptp(ends) or 1)
     plot.setRange(xRange=(-0.5, len(weights) - 0.5), yRange=(ends.min(), ends.max() + room))
+    plot.fit_type()
 
 
 class TerrainPage(Page):

@@ -6,13 +6,13 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QItemSelectionModel, QModelIndex, Qt
 from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QGridLayout, QListView, QWidget
+from PySide6.QtWidgets import QGridLayout, QListView, QSizePolicy, QWidget
 
 from irl_engine.experts.demonstrations import Demonstration, Fault
 from irl_engine.worlds.base import Tile
 from irl_gui.model.session import Session
 from irl_gui.text import counted, sentence
-from irl_gui.widgets.basics import column, push_button
+from irl_gui.widgets.basics import action_button, column, push_button
 
 
 class _Episodes(QAbstractListModel):
@@ -51,7 +51,9 @@ class DemonstrationList(QWidget):
         self.list.setAccessibleName("Demonstrations")
         self.list.setModel(self._episodes)
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.list.setFixedHeight(self.fontMetrics().height() * 5)
+        self.list.setMinimumHeight(self.fontMetrics().height() * 5)
+        # It takes whatever height the panel has to spare, and asks for none.
+        self.list.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.list.selectionModel().selectionChanged.connect(self._on_selected)
         self.delete = push_button("Delete", "Delete the selected episodes")
         self.delete.setEnabled(False)
@@ -65,12 +67,7 @@ class DemonstrationList(QWidget):
     def offer(self, commands: Mapping[str, QAction]) -> None:
         """Give three of the menu's commands a button each, under a short name."""
         for place, (text, action) in enumerate(commands.items()):
-            button = push_button(text, action.statusTip(), action.isCheckable())
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            button.clicked.connect(action.trigger)
-            action.toggled.connect(button.setChecked)
-            action.enabledChanged.connect(button.setEnabled)
-            self._buttons.addWidget(button, *divmod(place, 2))
+            self._buttons.addWidget(action_button(action, text), *divmod(place, 2))
 
     def delete_selected(self) -> None:
         doomed = {index.row() for index in self.list.selectionModel().selectedRows()}

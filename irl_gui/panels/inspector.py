@@ -1,20 +1,21 @@
 """Everything about one cell: the hovered one, or else the current one."""
 
+import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
 from irl_engine.analysis.derived import expert_margins, mean_step, successors
 from irl_engine.core.planning import Plan
 from irl_engine.experiments.outcome import Forward, Outcome
-from irl_engine.worlds.actions import GRID_ACTIONS
 from irl_engine.worlds.base import Cell, Tile, World
-from irl_engine.worlds.continuous import ContinuousWorld
 from irl_engine.worlds.grid import GridWorld
 from irl_gui.model.session import Session
+from irl_gui.panels.moves import MovesPicture, moves_from
 from irl_gui.text import number
 from irl_gui.widgets.basics import column, text_label
 
-_ARROWS = {action.step: action.symbol for action in GRID_ACTIONS}
+_MOST_Q_VALUES = 5
+"""More lines would not fit a 768-pixel screen. The maps of Q-values have them all."""
 _REFRESH_MS = 40
 
 
@@ -24,7 +25,9 @@ class Inspector(QWidget):
         self._session = session
         self.heading = text_label(style="heading")
         self.body = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
-        self.setLayout(column(self.heading, self.body))
+        self.moves = MovesPicture()
+        self.leeway = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
+        self.setLayout(column(self.heading, self.body, self.moves, self.leeway, spacing=3))
         # Laying out rich text is slow, so a fast mouse must not ask for it at every cell.
         self._refresh = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._refresh.timeout.connect(self._show)
@@ -44,21 +47,25 @@ class Inspector(QWidget):
         results, editor = session.results, session.editor
         cell, muted = editor.inspected, session.appearance.theme.muted
         self.heading.setText(_title(session.document.experiment.world, cell) if cell else "Cell")
-        if cell is None:
-            self.body.setText(f"<span style='color:{muted}'>Point at a cell to inspect it.</span>")
-            return
         forward = results.forward
-        state = int(forward.experiment.world.states_at(cell)[0]) if forward else -1
-        parts = []
-        if forward and state >= 0:
-            parts = [_comparison(forward, state), _successors(forward, state), self._leeway(cell)]
-        recovered = isinstance(forward, Outcome)
-        self.body.setEnabled(
-            results.status.outcome.current if recovered else results.status.forward.current
+        state = int(forward.experiment.world.states_at(cell)[0]) if forward and cell else -1
+        text, moves, leeway = (
+            "<span class=k>Point at a cell to inspect it.</span>" * (not cell),
+            [],
+            "",
         )
-        self.body.setText(
-            f"<style>.k {{color:{muted}}} p {{margin:8px 0 2px}}</style>" + "".join(parts)
+        if forward and cell and state >= 0:
+            text = _comparison(forward, state) + _destinations(forward, state)
+            leeway = self._leeway(cell)
+            if isinstance(forward.experiment.world, GridWorld) and not forward.mdp.terminal[state]:
+                moves = moves_from(forward, state)
+        freshness = (
+            results.status.outcome if isinstance(forward, Outcome) else results.status.forward
         )
+        self.body.setEnabled(freshness.current)
+        self.body.setText(f"<style>.k {{color:{muted}}} p {{margin:6px 0 0}}</style>{text}")
+        self.moves.show_moves(moves, session.appearance.theme)
+        self.leeway.setText(leeway)
 
     def _leeway(self, cell: Cell) -> str:
         insights = self._session.insights
@@ -71,7 +78,7 @@ class Inspector(QWidget):
             verdict = f"only with a reward of <b>{low}</b> here: any change would break a tie"
         else:
             verdict = f"for any reward here from <b>{low}</b> to <b>{high}</b>"
-        return f"<p>The optimal actions stay optimal {verdict}.{remark}</p>"
+        return f"The optimal actions stay optimal {verdict}.{remark}"
 
 
 def _title(world: World, cell: Cell) -> str:
@@ -88,57 +95,60 @@ def _title(world: World, cell: Cell) -> str:
 
 def _comparison(forward: Forward, state: int) -> str:
     """A column for the true reward and one for the recovered, as far as each is known."""
-    names = ["", "Reward R", "Value V"]
-    if not forward.mdp.terminal[state]:
-        names += [f"Q {action.name}" for action in forward.experiment.world.actions] + ["Margin"]
-    columns = []
+    columns: list[tuple[str, str, Plan]] = []
     if forward.has_truth:
-        columns.append(_figures("True", forward, forward.reward[state], forward.plan, state))
+        columns.append(("True", number(forward.reward[state], 4), forward.plan))
     if isinstance(forward, Outcome):
-        reward = forward.fit.reward[state]
-        columns.append(_figures("Recovered", forward, reward, forward.recovered_plan, state))
-    lines = (
-        f"<tr><td class=k>{name}</td>"
-        + "".join(f"<td align=right>{each[n]}</td>" for each in columns)
-        for n, name in enumerate(names)
+        fit, title = forward.fit, "Guessed" if forward.experiment.challenge else "Recovered"
+        reward = number(fit.reward[state], 4)
+        if fit.uncertainty is not None:
+            reward = (
+                f"{number(fit.reward[state], 2)}&nbsp;±&nbsp;{number(fit.uncertainty[state], 2)}"
+            )
+        columns.append((title, reward, forward.recovered_plan))
+    lines = {
+        "": [f"<span class=k>{title}</span>" for title, _, _ in columns],
+        "Reward R": [reward for _, reward, _ in columns],
+        "Value V": [number(plan.values[state], 4) for *_, plan in columns],
+    }
+    if (plans := [plan for *_, plan in columns]) and not forward.mdp.terminal[state]:
+        for action in _leading_actions(forward, plans, state):
+            name = f"Q {forward.experiment.world.actions[action].name}"
+            lines[name] = [_q_value(plan, state, action) for plan in plans]
+        here = slice(state, state + 1)
+        lines["Margin"] = [number(expert_margins(forward, plan, here)[0]) for plan in plans]
+    rows = (
+        f"<tr><td class=k>{name}</td>" + "".join(f"<td align=right>{each}</td>" for each in texts)
+        for name, texts in lines.items()
     )
-    return f"<table width=100% cellspacing=1>{''.join(lines)}</table>"
+    return f"<table width=100% cellspacing=0>{''.join(rows)}</table>"
 
 
-def _figures(title: str, forward: Forward, reward: float, plan: Plan, state: int) -> list[str]:
-    q_values = plan.q_values[state]
-    best = plan.optimal_actions[state]
-    return [
-        f"<span class=k>{title}</span>",
-        number(reward, 4),
-        number(plan.values[state], 4),
-        *(
-            f"<b>{number(q, 4)}</b>" if top else number(q, 4)
-            for q, top in zip(q_values, best, strict=True)
-        ),
-        number(expert_margins(forward, plan, slice(state, state + 1))[0]),
-    ]
+def _leading_actions(forward: Forward, plans: list[Plan], state: int) -> list[int]:
+    """The allowed ones. Of many, those that rank highest under either reward."""
+    ranks = np.min([(-plan.advantages[state]).argsort().argsort() for plan in plans], axis=0)
+    allowed = np.flatnonzero(forward.mdp.allowed[state]).tolist()
+    return sorted(sorted(allowed, key=ranks.__getitem__)[:_MOST_Q_VALUES])
 
 
-def _successors(forward: Forward, state: int) -> str:
-    mdp, world, untried = forward.mdp, forward.experiment.world, forward.evidence.untried
+def _q_value(plan: Plan, state: int, action: int) -> str:
+    text = number(plan.q_values[state, action], 4)
+    return f"<b>{text}</b>" if plan.optimal_actions[state, action] else text
+
+
+def _destinations(forward: Forward, state: int) -> str:
+    """A step in a continuous world crosses many cells, so it is given in words."""
+    mdp, world = forward.mdp, forward.experiment.world
     if mdp.terminal[state]:
         return "<p class=k>The episode ends here.</p>"
+    if isinstance(world, GridWorld):
+        return "<p class=k>Where each action leads, in %</p>"
     lines = []
     for index, action in enumerate(world.actions):
-        moves = successors(mdp, state, index)
-        if isinstance(world, ContinuousWorld):
-            text = _drift(*mean_step(mdp, state, index)) if moves else "ends the episode"
-        else:
-            text = " ".join(f"{_ARROWS[step]}{100 * chance:.3g}" for chance, step in moves)
-        never = " <i>(never tried)</i>" if untried is not None and untried[state, index] else ""
-        lines.append(f"<tr><td class=k>{action.name}&nbsp;</td><td>{text}{never}</td>")
-    heading = (
-        "Each action moves, on average"
-        if isinstance(world, ContinuousWorld)
-        else "Where each action leads, in %"
-    )
-    return f"<p class=k>{heading}</p><table cellspacing=1>{''.join(lines)}</table>"
+        goes_on = successors(mdp, state, index)
+        text = _drift(*mean_step(mdp, state, index)) if goes_on else "ends the episode"
+        lines.append(f"<tr><td class=k>{action.name}&nbsp;</td><td>{text}</td>")
+    return f"<p class=k>Each action moves, on average</p><table>{''.join(lines)}</table>"
 
 
 def _drift(down: float, right: float) -> str:

@@ -18,7 +18,8 @@ _CRITICAL_STEP = 200
 
 
 class LambdaControl(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, wide: bool = False) -> None:
+        """A ``wide`` control is all on one line."""
         super().__init__()
         self._document, self._results = session.document, session.results
         self._appearance = session.appearance
@@ -36,17 +37,22 @@ class LambdaControl(QWidget):
         self.slider.setToolTip("Above λ₀ the best reward is zero")
         self._scale = text_label(" ", "hint")
         self.adjustments = text_label(style="hint", wrap=True)
-        line = QWidget()
-        add_line(
-            form_grid(line), text_label(spec.label, "muted"), holding(row(self.box, self.automatic))
-        )
-        self.setLayout(column(line, self.slider, self._scale, self.adjustments, spacing=1))
+        name = text_label(spec.label, "muted")
+        if wide:
+            scale = column(self.slider, self._scale, spacing=0)
+            self.setLayout(row(name, scale, self.box, self.automatic, spacing=12))
+            self.adjustments.setParent(self)
+        else:
+            add_line(form_grid(line := QWidget()), name, holding(row(self.box, self.automatic)))
+            self.setLayout(column(line, self.slider, self._scale, self.adjustments, spacing=1))
+        self._wide = wide
         self.box.edited.connect(self._set)
         self.box.refused.connect(session.document.remarked)
         self.automatic.toggled.connect(self._on_toggled)
         self.slider.slid.connect(self._on_slid)
         session.results.changed.connect(self._show)
         session.results.solved.connect(self._on_solved)
+        self._show()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._critical:
@@ -60,7 +66,8 @@ class LambdaControl(QWidget):
             painter.setPen(QPen(QColor(theme.muted), 1.5))
             painter.drawLine(QLineF(x, self.slider.y() + 2, x, self.slider.geometry().bottom() + 1))
             set_type(painter, 11 * self._appearance.scale)
-            label(painter, self.slider.x_of(0), y + 1, "0", Qt.AlignmentFlag.AlignHCenter)
+            start = self.slider.x() + self.slider.x_of(0)
+            label(painter, start, y + 1, "0", Qt.AlignmentFlag.AlignHCenter)
             label(
                 painter,
                 x,
@@ -74,14 +81,15 @@ class LambdaControl(QWidget):
         fit = outcome.fit if outcome and isinstance(outcome.fit, LinearFit) else None
         self._critical = (fit.critical_lambda if fit else None) or 0.0
         self.adjustments.setText(fit.adjustments if fit else "")
-        self.adjustments.setVisible(bool(self.adjustments.text()))
+        self.adjustments.setVisible(bool(self.adjustments.text()) and not self._wide)
         lam = AUTOMATIC_SHARE * self._critical if method.lam is None else method.lam
         self.box.show_value(lam, 4 if method.lam is None else 12)
         if method.lam is None and not self._critical:
             self.box.show_automatic()
         with QSignalBlocker(self.automatic):
             self.automatic.setChecked(method.lam is None)
-        self.slider.setEnabled(self._critical > 0)
+        # Disabled between scenes, it would lose the keyboard.
+        self.slider.setEnabled(self._critical > 0 or self._wide)
         self.slider.show_value(
             round(lam / self._critical * _CRITICAL_STEP) if self._critical else 0
         )
@@ -94,6 +102,8 @@ class LambdaControl(QWidget):
         self._set(None if automatic else float(f"{self.box.value:.4g}"))
 
     def _on_slid(self, position: int, gesture: object) -> None:
+        if not self._critical:
+            return
         gesture = gesture or object()
         lam = float(f"{position / _CRITICAL_STEP * self._critical:.4g}")
         self._document.set("lam", lam, gesture)

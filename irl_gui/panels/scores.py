@@ -117,6 +117,7 @@ class ScoresPanel(QWidget):
         self._heading.setText("Scores of the kept reward" if kept else "Scores")
         self.pin.setChecked(pinned is not None)
         self.keep.setChecked(kept)
+        self.keep.setEnabled(not experiment.challenge)
         notes = outcome.notes if outcome else []
         if outcome and outcome.fit.degenerate:
             # The map itself says why a reward is zero.

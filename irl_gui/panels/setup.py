@@ -38,7 +38,7 @@ class SetupPanel(QWidget):
         )
         self._method_area = column(self.lam, spacing=5)
         self.setLayout(
-            column(
+            layout := column(
                 *(text_label("World", "heading"), self.grid_size, self.world, self.terrains),
                 *(text_label("Expert", "heading"), self.observation),
                 *(self._arrow_hint, self.demonstrations),
@@ -48,6 +48,7 @@ class SetupPanel(QWidget):
                 spacing=5,
             )
         )
+        layout.setStretchFactor(self.demonstrations, 1000)
         for choice in self._guarded().values():
             choice.opening.connect(self._mark_obstacles)
         session.document.changed.connect(self._show)
@@ -76,7 +77,7 @@ class SetupPanel(QWidget):
 
     def _show(self) -> None:
         experiment = self._document.experiment
-        method, kept = experiment.method, experiment.kept_reward is not None
+        method, kept = experiment.method, bool(experiment.kept_reward or experiment.challenge)
         applicable = experiment.applicable_settings()
         state = (applicable, kept)
         if state == self._shown:
@@ -85,10 +86,10 @@ class SetupPanel(QWidget):
         # Diagonals are switched on from the World menu, which keeps the first screen short.
         self.world.show_values({k: v for k, v in applicable.items() if v or k != "diagonals"})
         self.observation.show_values(applicable)
-        self._arrow_hint.setVisible(experiment.observation.expert.uses_arrows)
+        self._arrow_hint.setVisible(experiment.observation.expert.uses_arrows and not kept)
         self.method.show_value(method.name)
         self.method.setEnabled(not kept)
-        self._summary.setText("Not run while the reward is kept." if kept else method.summary)
+        self._summary.setText("Not run on a kept or guessed reward." if kept else method.summary)
         has_lambda = Ability.LAMBDA in method.abilities
         self.lam.setVisible(has_lambda and not kept)
         if method.name not in self.method_forms:

@@ -3,6 +3,7 @@
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -34,6 +35,19 @@ def push_button(text: str, tip: str = "", checkable: bool = False) -> QPushButto
     button = QPushButton(text)
     button.setToolTip(tip)
     button.setCheckable(checkable)
+    return button
+
+
+def action_button(action: QAction, text: str) -> QPushButton:
+    """A button for a menu's command, under a short name."""
+    button = push_button(
+        text, action.statusTip() or action.shortcut().toString(), action.isCheckable()
+    )
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.setEnabled(action.isEnabled())
+    button.clicked.connect(action.trigger)
+    action.toggled.connect(button.setChecked)
+    action.enabledChanged.connect(button.setEnabled)
     return button
 
 

@@ -39,6 +39,13 @@ def tell(parent: QWidget, title: str, text: str) -> None:
     ask(parent, title, text, {"OK": Role.AcceptRole})
 
 
+def may_discard(parent: QWidget, question: str, save: Callable[[], bool]) -> bool:
+    """Whether unsaved changes were saved or let go."""
+    answers = {"Save": Role.AcceptRole, "Discard": Role.DestructiveRole, "Cancel": Role.RejectRole}
+    answer = ask(parent, "Unsaved Changes", question, answers)
+    return save() if answer == "Save" else answer == "Discard"
+
+
 def ask_path(
     parent: QWidget, title: str, kinds: Mapping[str, str], start: Path, save: bool
 ) -> Path | None:

@@ -1,6 +1,7 @@
 """A small line plot that follows the theme."""
 
 import pyqtgraph as pg
+from PySide6.QtCore import QEvent
 
 from irl_gui.theme import Theme
 
@@ -28,7 +29,7 @@ class Plot(pg.PlotWidget):
         self.setLabel("left", up)
         self.setLabel("bottom", across)
         self.showLabel("bottom", bool(across))
-        legend = self.addLegend(offset=(8, 1), colCount=5, horSpacing=12)
+        legend = self.addLegend(offset=(8, 1), colCount=5, horSpacing=24)
         legend.clear()
         legend.setLabelTextColor(theme.muted)
         self.restyle(theme)
@@ -39,6 +40,26 @@ class Plot(pg.PlotWidget):
         for side in ("left", "bottom"):
             self.getAxis(side).setPen(theme.faint)
             self.getAxis(side).setTextPen(theme.muted)
+        self.fit_type()
+
+    def fit_type(self) -> None:
+        """Items keep the application's font, unless they are given the widget's."""
+        font = self.font()
+        for side in ("left", "bottom"):
+            self.getAxis(side).label.setFont(font)
+            self.getAxis(side).setTickFont(font)
+        for item in self.scene().items():
+            if isinstance(item, pg.TextItem):
+                item.setFont(font)
+        if legend := self.getPlotItem().legend:
+            for _, label in legend.items:
+                label.item.setFont(font)
+                label.setText(label.text)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.plotItem:
+            self.fit_type()
 
 
 def colour_line(line: pg.PlotDataItem, colour: str) -> None:

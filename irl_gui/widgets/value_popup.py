@@ -2,11 +2,12 @@
 
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from irl_engine.support.errors import InputError
 from irl_engine.support.settings import Spec
 from irl_engine.worlds.terrain import MAX_REWARD
+from irl_gui.widgets.inputs import NumberBox
 
 REWARD_SPEC = Spec(
     1.0, "Value", "The reward that is painted", low=-MAX_REWARD, high=MAX_REWARD, step=0.1
@@ -63,3 +64,9 @@ class ValuePopup(QLineEdit):
                 self.entered.emit(REWARD_SPEC.parsed("A reward", self.text()))
         except InputError as error:
             self.refused.emit(f"{error}.")
+
+
+def commit_typing() -> None:
+    """A number that is typed but not yet entered is part of the work."""
+    if isinstance(box := QApplication.focusWidget(), NumberBox | ValuePopup):
+        box.commit()

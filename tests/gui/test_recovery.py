@@ -9,6 +9,7 @@ from PySide6.QtCore import QSysInfo
 import irl_engine as irl
 from irl_gui.model import autosave
 from irl_gui.model.document import Document
+from irl_gui.model.open_lesson import OpenLesson
 from tests.samples import grid
 
 KILLED = """
@@ -68,7 +69,8 @@ def test_only_a_huge_world_waits_longer_for_its_copy(tmp_path, monkeypatch, how)
     clock = itertools.count(step=0.3)
     monkeypatch.setattr(autosave, "time", SimpleNamespace(perf_counter=lambda: next(clock)))
     document = Document(irl.Experiment(irl.GridWorld.blank(100, 100)))
-    keeper, small = autosave.Autosave(document, tmp_path), irl.Experiment(grid("..."))
+    keeper = autosave.Autosave(document, OpenLesson(document), tmp_path)
+    small = irl.Experiment(grid("..."))
     document.set("slip", 0.5)
     keeper._timer.stop()
     keeper.write()

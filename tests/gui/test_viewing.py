@@ -3,10 +3,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 import irl_engine as irl
+from irl_engine.methods import METHODS
 from irl_gui.maps.badges import Badge
 from irl_gui.maps.layers import LAYERS
 from irl_gui.theme import DARK
@@ -20,9 +21,9 @@ def test_the_inspector_follows_the_mouse(launch):
     inspector = user.space.inspector
     user.until(lambda: inspector.heading.text() == "Cell (0, 2)")
     assert f"{user.results.final.plan.values[2]:.4g}" in inspector.body.text()
-    assert "→80" in inspector.body.text()
+    assert "right: → 80%, " in inspector.moves.toolTip()
     low, _ = irl.reward_range(user.document.experiment, (0, 2))
-    user.until(lambda: f"{-low:.4g}" in inspector.body.text())
+    user.until(lambda: f"{-low:.4g}" in inspector.leeway.text())
 
 
 @pytest.mark.parametrize("name", ["hidden-pit", "footprints", "mountain-car-parking"])
@@ -33,7 +34,7 @@ def test_every_layer_can_be_shown(launch, name):
     assert [each.isVisible() for each in user.cards] == [False, False, False, True]
     for layer in LAYERS:
         user.choose(card.chooser, layer)
-        assert card.layer == layer
+        assert user.settled().cards[3].layer == layer
         assert not card.grab().isNull()
         assert np.isfinite(card.view.picture.values).any() or card.message.text()
 
@@ -61,9 +62,9 @@ def test_clicking_the_lambda_path_sets_lambda(user):
 
 def test_compare_leads_to_a_method_and_its_basis(user):
     user.press("Ctrl+3")
-    columns = user.settled().space.drawer.currentWidget().columns
-    assert all("Correlation" in each.text.text() for each in columns.values())
-    user.click(columns["basis"].button)
+    header = user.settled().space.drawer.currentWidget().table.horizontalHeader()
+    left = header.sectionViewportPosition(list(METHODS).index("basis"))
+    user.drag_over(header.viewport(), [QPoint(left + 20, 8)])
     user.press("Ctrl+4")
     weights = user.settled().space.drawer.currentWidget().weights.picture.values
     assert (weights.ravel() == user.results.final.fit.weights).all()
@@ -136,7 +137,9 @@ def test_compare_works_when_the_chosen_method_does_not(launch, monkeypatch):
     monkeypatch.setattr("irl_engine.methods.sparse.method.MAX_STATES", 50)
     user = launch(irl.load_experiment("footprints").with_settings(method="sparse")).settled()
     user.press("Ctrl+3")
-    assert "Explained" in user.settled().space.drawer.currentWidget().columns["maxent"].text.text()
+    table = user.settled().space.drawer.currentWidget().table
+    assert table.verticalHeaderItem(1).text() == "Explained"
+    assert "%" in table.item(1, list(METHODS).index("maxent")).text()
 
 
 def test_the_window_fits_a_small_screen(user):
