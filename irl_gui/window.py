@@ -59,7 +59,7 @@ class MainWindow(QMainWindow):
         session, commands, space = self.session, self.commands, self.workspace
         menu = commands.menu("&File")
         self.files = Files(session, commands, menu)
-        Exports(session, commands, menu, self.files, space.board)
+        Exports(session, commands, menu, self.files, space.board, space.drawer)
         commands.add(menu, "&Quit", self.close, "Ctrl+Q")
         Editing(session, commands, commands.menu("&Edit"), space.setup.demonstrations)
         self.toolbar = ToolBar(session, commands, commands.menu("&Tools"))

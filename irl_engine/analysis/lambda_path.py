@@ -1,6 +1,6 @@
 """Algorithm 1's scores and sparsity as λ goes from 0 to beyond λ₀."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from irl_engine.core.scores import Scores
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.running import judge, run_forward
 from irl_engine.methods.linear.method import Linear
+from irl_engine.support.arrays import Floats
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, Step, relabelled, silent
 
@@ -19,6 +20,7 @@ class PathPoint:
     lam: float
     scores: Scores
     nonzero_cells: int
+    reward: Floats | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,15 @@ class LambdaPath:
 
 
 def lambda_path(
-    experiment: Experiment, memo: Memo | None = None, progress: Progress = silent
+    experiment: Experiment,
+    memo: Memo | None = None,
+    progress: Progress = silent,
+    rewards: bool = False,
 ) -> LambdaPath:
-    """The scores of the paper's program for the expert of ``experiment``, at 24 values of λ."""
+    """The scores of the paper's program for the expert of ``experiment``, at 24 values of λ.
+
+    With ``rewards``, each point also keeps its reward.
+    """
     memo = memo or Memo()
     forward = run_forward(experiment, memo, progress)
     method = experiment.method_settings(Linear)
@@ -47,6 +55,8 @@ def lambda_path(
         inner, lam = relabelled(progress, step), float(share * path.critical_lambda)
         fit = replace(method, lam=lam).fit(programs, inner)
         scores = judge(forward, fit, 0, Memo(), inner).scores
-        point = PathPoint(lam, scores, int(np.count_nonzero(fit.reward)))
+        point = PathPoint(
+            lam, scores, int(np.count_nonzero(fit.reward)), fit.reward if rewards else None
+        )
         path = replace(path, points=(point, *path.points))
     return path

@@ -6,7 +6,17 @@ import sys
 from collections.abc import Callable, Sequence
 
 from irl_engine import __version__
-from irl_engine.cli import challenge, compare, examples, generate, reproduce, score, solve, sweep, tracks
+from irl_engine.cli import (
+    challenge,
+    compare,
+    examples,
+    generate,
+    reproduce,
+    score,
+    solve,
+    sweep,
+    tracks,
+)
 from irl_engine.cli.options import Parser
 from irl_engine.cli.output import usable_streams
 from irl_engine.support.errors import IRLError

@@ -27,7 +27,7 @@ class Teaching(QObject):
         self._session, self._document, self._lesson = session, session.document, session.lesson
         self._window, self._files, self._drawer = commands.window, files, drawer
         add, lesson = partial(commands.add, menu), session.lesson
-        self.tour = add("Take the Twenty-Minute &Lesson", partial(files.open, LESSON), "Ctrl+T")
+        self.tour = add("Take the Twenty-Minute &Lesson", partial(files.open, LESSON), "Shift+F1")
         menu.addSeparator()
         self.next = add("&Next Scene", partial(self._step, 1), "PgDown")
         self.previous = add("&Previous Scene", partial(self._step, -1), "PgUp")

@@ -55,6 +55,7 @@ def draw_wedges(sheet: Sheet) -> None:
     three_abreast = diagonals or any(action.step == (0, 0) for action in picture.actions)
     room = half * (2 / 3 if three_abreast else 0.8)
     size = picture.format.type_size(room, min(half * 0.34, 15 * sheet.frame.scale))
+    size = size if picture.numbered and legible(size, sheet.frame.scale) else 0
     numbers = []
     painter.setPen(QPen(QColor(255, 255, 255, 50), 0.6))
     for index, action in sorted(enumerate(picture.actions), key=lambda a: a[1].step == (0, 0)):
@@ -68,7 +69,7 @@ def draw_wedges(sheet: Sheet) -> None:
             [action.right * (1 - room / half / 2), action.down * 0.72]
         )
         numbers.append((values, places, sheet.is_dark[levels]))
-    for values, places, dark in numbers if size and legible(size, sheet.frame.scale) else ():
+    for values, places, dark in numbers if size else ():
         for ink, own in zip(colours.INKS, (~dark, dark), strict=True):
             own = own & ~np.isnan(values)
             texts = map(picture.format.text, values[own].tolist())

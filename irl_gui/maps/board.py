@@ -5,9 +5,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from irl_gui.maps.card import MapCard
-from irl_gui.maps.figure import Figure
 from irl_gui.maps.layers import LAYERS, PAINTABLE, Scene, shows_destinations, shows_shaping
 from irl_gui.maps.navigation import Navigator
+from irl_gui.maps.picture import Picture
 from irl_gui.model.session import Session
 from irl_gui.model.view_state import DEFAULT_LAYERS
 
@@ -98,8 +98,8 @@ class Board(QWidget):
     def focus(self) -> None:
         max(self.shown, key=lambda card: card.layer == PAINTABLE).view.setFocus()
 
-    def figure(self) -> Figure:
-        return Figure([card.view.picture for card in self.shown if card.view.picture])
+    def pictures(self) -> list[Picture]:
+        return [card.view.picture for card in self.shown if card.view.picture]
 
     def _arrange(self) -> None:
         self._arranged = self.shown

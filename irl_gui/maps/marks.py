@@ -105,7 +105,7 @@ def _numbers(sheet: Sheet) -> Bools:
     """Prints them if they fit between the pointers, or inside a ring. Returns their cells."""
     picture, cell, scale = sheet.picture, sheet.frame.cell, sheet.picture.scale
     none = np.zeros(sheet.tiles.shape, bool)
-    if cell < _NUMBER_CELL or picture.wedges is not None or picture.empty:
+    if cell < _NUMBER_CELL or picture.wedges is not None or picture.empty or not picture.numbered:
         return none
     room = cell * (0.8 if picture.arrows is None else 0.73)
     if not (size := picture.format.type_size(room, min(cell * 0.29, 20 * sheet.frame.scale))):

@@ -17,9 +17,9 @@ def draw_overlay(painter: QPainter, frame: Frame, session: Session, layer: str) 
     paintable = layer == PAINTABLE and editor.enabled
     demonstrations, episode = session.document.experiment.demonstrations, session.insights.episode
     if paintable and episode is not None and episode < len(demonstrations):
-        _trail(painter, frame, demonstrations[episode].cells, theme.accent)
+        draw_trail(painter, frame, demonstrations[episode].cells, theme.accent)
     if (trails := session.playback.trails) and (walker := LAYERS[layer].walker) is not None:
-        _trail(painter, frame, trails[walker], "#ff8a1f")
+        draw_trail(painter, frame, trails[walker])
     if agent := session.recorder.agent:
         _agent(painter, frame, agent, "#ff8a1f")
         return
@@ -43,7 +43,7 @@ def outline(
         painter.drawRoundedRect(rect.adjusted(-growth, -growth, growth, growth), 2, 2)
 
 
-def _trail(painter: QPainter, frame: Frame, cells: Ints, colour: str) -> None:
+def draw_trail(painter: QPainter, frame: Frame, cells: Ints, colour: str = "#ff8a1f") -> None:
     points = QPolygonF(
         [frame.point(row + 0.5, column + 0.5) for row, column in cells[-2000:].tolist()]
     )

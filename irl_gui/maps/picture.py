@@ -43,6 +43,8 @@ class Picture:
     """rows × columns: the code of each cell's terrain. None if no cell has any."""
     backdrop: Bytes | None = None
     """The darkness of a floor plan, with several pixels to a cell."""
+    numbered: bool = True
+    """Values are printed in the cells, where they fit."""
     note: str = ""
     """A remark for the key."""
     message: str = ""

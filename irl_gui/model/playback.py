@@ -40,6 +40,11 @@ class Playback(QObject):
         return max([len(self._sweeps), *map(len, self._walks)])
 
     @property
+    def recording(self) -> tuple[Sweep, ...] | tuple[Ints, ...]:
+        """All of what is being played."""
+        return self._sweeps or self._walks
+
+    @property
     def playing(self) -> bool:
         return self._clock.isActive()
 

@@ -26,6 +26,7 @@ _DRAG_GRACE_SECONDS = 0.25
 class _Question(NamedTuple):
     job: Job
     receive: Callable[[Any], None]
+    previews: bool
 
 
 class Results(QObject):
@@ -71,10 +72,15 @@ class Results(QObject):
         self._announce()
 
     def ask(
-        self, kind: str, work: Work, receive: Callable[[Any], None], slow: bool = False
+        self,
+        kind: str,
+        work: Work,
+        receive: Callable[[Any], None],
+        slow: bool = False,
+        previews: bool = True,
     ) -> None:
-        """Hand the previews and the result of ``work`` to ``receive``, until the next edit."""
-        self._questions[kind] = _Question(self._job(kind, work, slow), receive)
+        """Hand the ``previews`` and the result of ``work`` to ``receive``, until the next edit."""
+        self._questions[kind] = _Question(self._job(kind, work, slow), receive, previews)
         self._worker.submit(self._questions[kind].job)
         self.activity_changed.emit()
 
@@ -115,7 +121,7 @@ class Results(QObject):
                 self.changed.emit()
         elif not (question := self._question(job)):
             return
-        elif step.preview is not None:
+        elif step.preview is not None and question.previews:
             question.receive(step.preview)
         self.step = step
         self.activity_changed.emit()

@@ -84,6 +84,9 @@ class ViewState:
         given = _fields_of(cls, data, "a view")
         if isinstance(given.get("maps"), list):
             given["maps"] = tuple(given["maps"])
+        for key in ("enlarged", "rows"):
+            if isinstance(value := given.get(key), float) and value.is_integer():
+                given[key] = int(value)
         given["camera"] = Camera(**_fields_of(Camera, given.get("camera", {}), "the camera"))
         if given.get("pinned") is not None:
             try:

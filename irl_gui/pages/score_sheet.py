@@ -19,7 +19,7 @@ from irl_gui.theme import Theme
 
 BEST = "★"
 _MARGIN = 7
-_BAR_ROOM = 46
+BAR_ROOM = 46
 """For a colour bar and its numbers."""
 
 
@@ -73,7 +73,7 @@ def draw_result(
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, result)
     else:
         left, top, right, bottom = (side * scale for side in padding(result, 0))
-        bounds = area.adjusted(-left, -top, right - (_BAR_ROOM - _MARGIN) * scale, bottom)
+        bounds = area.adjusted(-left, -top, right - (BAR_ROOM - _MARGIN) * scale, bottom)
         frame = Frame.fit(bounds, result, scale=scale, density=density, key_lines=0)
         Drawing(ruled=False).draw(painter, result, frame, theme)
     painter.restore()

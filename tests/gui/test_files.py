@@ -92,14 +92,14 @@ def test_a_file_changed_elsewhere_is_not_silently_overwritten(user, tmp_path):
 @pytest.mark.parametrize(("keys", "name"), [("Ctrl+S", "a.json"), ("Ctrl+E", "slip-0.3.pdf")])
 def test_replacing_a_file_is_asked_once_with_or_without_its_extension(user, tmp_path, keys, name):
     (path := tmp_path / name).write_text("mine")
-    bare = tmp_path / path.stem
-    with user.answering(bare, lambda box: box.defaultButton().click(), "Cancel") as texts:
+    bare, first = tmp_path / path.stem, ["Export…"] * (keys == "Ctrl+E")
+    with user.answering(*first, bare, lambda box: box.defaultButton().click(), "Cancel") as texts:
         user.press(keys)
     assert path.read_text() == "mine"
     assert name in texts[0]
     for typed, consent in ((bare, "Replace"), (path, "Yes")):
         path.write_text("mine")
-        with user.answering(typed, consent):
+        with user.answering(*first, typed, consent):
             user.press(keys.replace("+S", "+Shift+S"))
         assert path.read_bytes() != b"mine"
 
@@ -110,7 +110,7 @@ def test_a_dialog_may_report_a_kind_that_was_not_offered(user, tmp_path, monkeyp
         user.reply(dialog, tmp_path / "a")
 
     monkeypatch.setattr(QFileDialog, "selectedNameFilter", lambda _: "")
-    with user.answering(as_gnome_does):
+    with user.answering("Export…", as_gnome_does):
         user.press("Ctrl+E")
     assert (tmp_path / "a.pdf").exists()
 
@@ -120,7 +120,7 @@ def test_the_chosen_kind_gives_the_extension(user, tmp_path):
         dialog.selectNameFilter("SVG (*.svg)")
         user.reply(dialog, tmp_path / "a")
 
-    with user.answering(choose_svg):
+    with user.answering("Export…", choose_svg):
         user.press("Ctrl+E")
     assert (tmp_path / "a.svg").exists()
 
@@ -137,9 +137,10 @@ def test_dropping_a_map_and_its_demonstrations(user, tmp_path):
 
 
 def test_exports_from_the_window(user, tmp_path):
-    for keys, name in (("Ctrl+E", "a.png"), ("Ctrl+Shift+E", "a.csv")):
-        with user.answering(tmp_path / name):
-            user.press(keys)
+    with user.answering("Export…", tmp_path / "a.png"):
+        user.press("Ctrl+E")
+    with user.answering(tmp_path / "a.csv"):
+        user.press("Ctrl+Shift+E")
     user.press("Ctrl+Shift+C")
     assert QApplication.clipboard().image().size() == QImage(str(tmp_path / "a.png")).size()
     assert len((tmp_path / "a.csv").read_text().splitlines()) == 55

@@ -36,7 +36,8 @@ def test_every_layer_can_be_shown(launch, name):
         user.choose(card.chooser, layer)
         assert user.settled().cards[3].layer == layer
         assert not card.grab().isNull()
-        assert np.isfinite(card.view.picture.values).any() or card.message.text()
+        picture = card.view.picture
+        assert np.isfinite(picture.values).any() or card.message.text() or picture.note
 
 
 def test_a_pit_that_makes_no_difference_is_marked(launch):
@@ -138,8 +139,8 @@ def test_compare_works_when_the_chosen_method_does_not(launch, monkeypatch):
     user = launch(irl.load_experiment("footprints").with_settings(method="sparse")).settled()
     user.press("Ctrl+3")
     table = user.settled().space.drawer.currentWidget().table
-    assert table.verticalHeaderItem(1).text() == "Explained"
-    assert "%" in table.item(1, list(METHODS).index("maxent")).text()
+    lines = [table.verticalHeaderItem(line).text() for line in range(table.rowCount())]
+    assert "%" in table.item(lines.index("Explained"), list(METHODS).index("maxent")).text()
 
 
 def test_the_window_fits_a_small_screen(user):

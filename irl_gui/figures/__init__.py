@@ -1,0 +1,1 @@
+"""Whatever is on show, as a figure, a table or an animation."""
