@@ -10,6 +10,7 @@ from irl_engine.worlds.base import Tile
 from irl_engine.worlds.grid import GridWorld
 
 KINDS = ("spots", "regions", "freehand", "mazes", "rooms")
+UNPAINTED = ("hills", "scattered", "pits", "lakes")
 
 
 def painted_world(kind: str, seed: int, side: int | None = None, **settings: object) -> GridWorld:
@@ -27,6 +28,30 @@ def painted_world(kind: str, seed: int, side: int | None = None, **settings: obj
     else:
         world = _open_world(kind, rng, side)
     return replace(world, **settings)
+
+
+def unpainted_world(kind: str, seed: int) -> GridWorld:
+    """One 12×12 world of a kind that is no painting, or an 8×8 lake.
+
+    ``hills`` has four smooth bumps, and ``scattered`` a random value in every cell. ``pits`` has a
+    goal among terminals that cost 1. ``lakes`` are like FrozenLake, whose holes pay nothing.
+    """
+    rng = np.random.default_rng([seed, len(KINDS) + UNPAINTED.index(kind)])
+    shape = (8, 8) if kind == "lakes" else (12, 12)
+    layout, rewards = np.full(shape, Tile.FLOOR), np.zeros(shape)
+    if kind == "scattered":
+        return GridWorld(layout, rng.uniform(-1, 1, shape), slip=0.2)
+    if kind == "hills":
+        for sign in (1, 1, *rng.choice([-1, 1], 2)):
+            offsets = np.indices(shape).T - rng.uniform(0, shape)
+            bump = np.exp(-(offsets**2).sum(axis=2) / (2 * rng.uniform(1.5, 3.5) ** 2))
+            rewards += sign * rng.uniform(0.4, 1) * bump
+        return GridWorld(layout, rewards, slip=0.2)
+    holes = rng.random(shape) < 0.13
+    layout[holes], rewards[holes] = Tile.TERMINAL, -1 if kind == "pits" else 0
+    layout[-1, -1], rewards[-1, -1] = Tile.TERMINAL, 1
+    slip = 0.2 if kind == "pits" else 2 / 3
+    return GridWorld(layout, rewards, slip=slip, slip_model="sideways", gamma=0.95)
 
 
 def _open_world(kind: str, rng: np.random.Generator, side: int | None) -> GridWorld:

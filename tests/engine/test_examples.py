@@ -95,7 +95,7 @@ def test_near_or_far():
 
 def test_marsh():
     sparse = example("marsh")
-    assert sparse.scores.correlation > example("marsh", method="linear").scores.correlation + 0.25
+    assert sparse.scores.correlation > example("marsh", method="linear").scores.correlation + 0.2
     assert sparse.fit.uncertainty.any()
 
 

@@ -38,9 +38,23 @@ class Law:
         return log(density) if density else -inf
 
 
+NEXT_TO_NOTHING = 1e-9
+"""Stands for the exact zero that most worlds pay per step: far from a goal, little is a lot."""
 GOAL = Law((0.92, 0.85, 0.25), (0.08, 0.3, 1.2))
 PIT = Law((0.88, -0.7, 0.4), (0.12, -0.15, 1.2))
 AREA = Law((0.84, -0.5, 0.6), (0.12, -0.08, 1.1), (0.04, 0.05, 1.3))
-TERMINAL = Law((0.65, 0.85, 0.25), (0.2, -0.85, 0.4), (0.075, 0.05, 1.5), (0.075, -0.05, 1.5))
-STEP = Law((0.5, -0.02, 0.7), (0.3, -0.001, 1.5), (0.2, 0.001, 1.5))
+FIELD = Law((0.8, -0.06, 0.9), (0.08, -0.4, 0.6), (0.12, 0.01, 1.0))
+HILL = Law((0.6, 0.7, 0.4), (0.4, -0.6, 0.5))
+TERMINAL = Law(
+    (0.6, 0.85, 0.25),
+    (0.2, -0.85, 0.4),
+    (0.05, 0.1, 1.5),
+    (0.05, -0.1, 1.5),
+    (0.1, -NEXT_TO_NOTHING, 1),
+)
+HOLES = Law((0.25, -0.85, 0.4), (0.05, -0.1, 1.5), (0.7, -NEXT_TO_NOTHING, 1))
+"""What many shunned terminals, such as a cliff or the holes in a lake, all pay."""
+ODD_HOLE = Law((0.96, -NEXT_TO_NOTHING, 1), (0.02, 0.7, 0.8), (0.02, -0.7, 0.8))
+"""What one of them pays besides."""
+STEP = Law((0.5, -0.02, 0.7), (0.1, -0.001, 2), (0.1, 0.001, 2), (0.3, -NEXT_TO_NOTHING, 1))
 TERRAIN = Law((0.7, -0.1, 1.3), (0.3, 0.02, 1.3))

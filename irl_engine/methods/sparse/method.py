@@ -1,8 +1,8 @@
 """The posterior over rewards, for a world that a person painted.
 
 ``prior`` says what people paint, and ``likelihood`` how an expert of unknown noise acts.
-``sampler`` runs Markov ``chains`` over paintings, and ``posterior`` sums up their draws. For an
-optimal expert, ``repair`` then mends whatever the mean leaves unexplained.
+``sampler`` runs Markov ``chains`` over paintings from their ``beginnings``, and ``posterior`` sums
+up their draws. For an optimal expert, ``repair`` then mends whatever the mean leaves unexplained.
 """
 
 from dataclasses import dataclass, replace
@@ -18,10 +18,14 @@ from irl_engine.experts.evidence import Evidence
 from irl_engine.experts.trajectories import Trajectories, action_weights, check_trajectories
 from irl_engine.methods.base import NEVER_STRICT, NOTHING_TO_RECOVER, Ability, Fit, Method
 from irl_engine.methods.features import checked_features
-from irl_engine.methods.sparse.posterior import Draws
+from irl_engine.methods.learning import chosen_form, learn_setting
+from irl_engine.methods.maxent.method import maxent_irl
+from irl_engine.methods.sparse.beginnings import first_paintings, levelled, shunned_terminals
+from irl_engine.methods.sparse.chains import Chains
+from irl_engine.methods.sparse.posterior import Draws, moved
 from irl_engine.methods.sparse.prior import Prior
 from irl_engine.methods.sparse.repair import repaired
-from irl_engine.methods.sparse.sampler import rounds
+from irl_engine.methods.sparse.sampler import rounds, steps_for
 from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import InputError
 from irl_engine.support.memo import Memo
@@ -30,7 +34,7 @@ from irl_engine.support.progress import Progress, Step, silent
 MAX_STATES = 100 * 100
 _DECLARED = 3.0
 """An action that is declared best, and not merely seen, counts as this many decisions."""
-_MOST_PER_STATE = 15.0
+_MOST_PER_STATE = 8.0
 """More decisions in one state count as this many: they teach little, and would trap the chains."""
 _SOME_TIES = "In some cells the expert's action is only as good as another, not strictly best."
 
@@ -41,6 +45,8 @@ class Sparse(Method):
     title = "Sparse Bayesian"
     summary = "The average of the paintings, a few spots, strokes and patches, that fit the expert."
     abilities = Ability.UNCERTAINTY | Ability.RANDOM
+
+    learn: str = learn_setting("cells", "terrain")
 
     def obstacle(self, n_states: int, exact: bool) -> InputError | None:
         return self.size_obstacle(n_states, MAX_STATES)
@@ -59,26 +65,10 @@ class Sparse(Method):
         return told
 
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> Fit:
-        return self.fit(evidence, None, progress)
-
-    def fit(self, evidence: Evidence, terrain: Floats | None, progress: Progress) -> Fit:
-        """With a weight for each column of ``terrain`` (S×d), if it is given."""
-        mdp = evidence.mdp
-        counts = _weighed(evidence) * ~mdp.terminal[:, None]
-        prior = Prior(mdp, np.zeros((mdp.n_states, 0)) if terrain is None else terrain)
-        if not _shows_preference(mdp, counts):
-            return _nothing(mdp, NOTHING_TO_RECOVER)
-        if mdp.gamma == 0:
-            return _nothing(mdp, NEVER_STRICT)
-        draws = Draws(prior)
-        for chains, done, warm in rounds(mdp, prior, counts, evidence.exact, evidence.seed):
-            if not warm:
-                draws = Draws(prior)
-            draws.add(chains)
-            stage = "Drawing paintings" if warm else "Searching"
-            progress(Step(stage, done, preview=replace(draws.fit(), draws=None)))
-        fit = draws.fit()
-        return _explaining(fit, evidence, progress) if evidence.exact else fit
+        seen = evidence.features
+        if chosen_form(self.learn, seen) == "cells" or seen is None:
+            return _fit(evidence, None, (), progress)
+        return _fit(evidence, seen.indicators(), seen.names, progress)
 
 
 def sparse_irl(
@@ -110,7 +100,42 @@ def sparse_irl(
     terrain = None if features is None else sparse.csr_array(checked_features(mdp, features))
     start = np.full(mdp.n_states, 1 / mdp.n_states)
     evidence = Evidence(mdp, counts, start, exact, declared, seed=seed)
-    return Sparse().fit(evidence, None if terrain is None else terrain.toarray(), progress)
+    return _fit(evidence, None if terrain is None else terrain.toarray(), (), progress)
+
+
+def _fit(
+    evidence: Evidence, terrain: Floats | None, names: tuple[str, ...], progress: Progress
+) -> Fit:
+    mdp, counts = evidence.mdp, _weighed(evidence) * ~evidence.mdp.terminal[:, None]
+    if not _shows_preference(mdp, counts):
+        return _nothing(mdp, NOTHING_TO_RECOVER)
+    if mdp.gamma == 0:
+        return _nothing(mdp, NEVER_STRICT)
+    sketch = _sketch(evidence, terrain, progress)
+    columns = np.zeros((mdp.n_states, 0)) if terrain is None else terrain
+    prior = Prior(mdp, columns, shunned_terminals(mdp, counts))
+    firsts = first_paintings(mdp, prior, counts, sketch, evidence.exact or terrain is not None)
+    chains, draws = Chains(mdp, counts, evidence.exact, firsts, evidence.seed), Draws(names)
+    for done, warm in rounds(chains, steps_for(mdp.n_states)):
+        shown = draws if warm else Draws(names)
+        shown.add(chains)
+        stage = "Drawing paintings" if warm else "Searching"
+        progress(Step(stage, done, preview=replace(shown.fit(), draws=None)))
+    fit = draws.hedged(sketch)
+    return _explaining(fit, evidence, progress) if evidence.exact else fit
+
+
+def _sketch(evidence: Evidence, terrain: Floats | None, progress: Progress) -> Floats:
+    """The reward under a Gaussian prior: quick, blurred, and never far wrong."""
+    seen = evidence.choices if evidence.as_sets else evidence.counts
+
+    def show(step: Step) -> None:
+        preview = step.preview and Fit(levelled(evidence.mdp, step.preview.reward))
+        progress(Step("Sketching", preview=preview))
+
+    learn = "cells" if terrain is None else "terrain"
+    fit = maxent_irl(evidence.mdp, seen, terrain, learn=learn, progress=show)
+    return levelled(evidence.mdp, fit.reward)
 
 
 def _weighed(evidence: Evidence) -> Floats:
@@ -132,12 +157,7 @@ def _explaining(fit: Fit, evidence: Evidence, progress: Progress) -> Fit:
     reward, ties_left = repaired(fit.reward, margins, progress)
     if ties_left == len(margins.rival_states):
         return _nothing(evidence.mdp, NEVER_STRICT)
-    assert fit.uncertainty is not None
-    # No draw vouches for a repair, so all of it counts as doubt.
-    uncertainty = np.hypot(fit.uncertainty, reward - fit.reward)
-    return replace(
-        fit, reward=reward, uncertainty=uncertainty, message=_SOME_TIES * bool(ties_left)
-    )
+    return replace(moved(fit, reward), message=_SOME_TIES if ties_left else fit.message)
 
 
 def _nothing(mdp: MDP, message: str) -> Fit:

@@ -14,16 +14,20 @@ import numpy as np
 
 from irl_engine.methods.sparse.prior import Patch, Prior
 from irl_engine.methods.sparse.reshaping import reshaped
-from irl_engine.methods.sparse.shapes import pick
+from irl_engine.methods.sparse.shapes import HEADINGS, pick
 from irl_engine.support.arrays import Floats
 
 _ADD, _ERASE, _REPAINT, _RETOUCH, _RESHAPE = 0.2, 0.06, 0.15, 0.12, 0.47
 """How often each change to the patches is proposed."""
+_TICKETS = (3, 3, 4, 2, 5, 1)
+"""How often a new patch is proposed to be of each kind."""
 _SHARE_PER_LEVEL, _MOST_FOR_LEVELS = 0.04, 0.3
 _REDRAWN_LEVELS = 0.25
 _FINEST_RETOUCH = 3.5
 """An amount is scaled by a factor whose log has a deviation between exp(−3.5) and 1."""
 _JITTER = 0.3
+_HOPS = (0,) * 8 + HEADINGS
+"""From the place of a patch to that of its replacement."""
 
 
 class Change(NamedTuple):
@@ -40,6 +44,7 @@ class Painting:
         self.prior, self.patches, self.levels = prior, patches, levels
         self._for_levels = min(_SHARE_PER_LEVEL * len(levels), _MOST_FOR_LEVELS)
         self._counts = [sum(patch.kind == kind for patch in patches) for kind in prior.kinds]
+        self._tickets = [kind for kind in prior.kinds for _ in range(_TICKETS[kind])]
         self.attend(np.ones(prior.n_states))
 
     def copy(self) -> "Painting":
@@ -61,7 +66,7 @@ class Painting:
             return self._change_level(rng)
         if (luck := rng.random() - _ADD) < 0:
             state = int(self._bounds.searchsorted(rng.random()))
-            new = self.prior.draw_patch(pick(self.prior.kinds, rng), state, rng)
+            new = self.prior.draw_patch(pick(self._tickets, rng), state, rng)
             return new and Change(self._log_odds_of_adding(new, state, 0), None, new)
         if not self.patches:
             return None
@@ -69,10 +74,15 @@ class Painting:
         if (luck := luck - _ERASE) < 0:
             return Change(-self._log_odds_of_adding(old, self.prior.draw_place(old, rng), 1), old)
         if (luck := luck - _REPAINT) < 0:
-            state = self.prior.draw_place(old, rng)
-            new = self.prior.draw_patch(pick(self.prior.kinds, rng), state, rng)
-            return new and Change(self._log_rate_ratio(old, new), old, new)
-        if luck < _RETOUCH or not self.prior.has_geometry:
+            site = self.prior.canvas.sites[self.prior.draw_place(old, rng)] + pick(_HOPS, rng)
+            if (state := self.prior.canvas.state_at.get(site, -1)) < 0:
+                return None
+            new = self.prior.draw_patch(pick(self._tickets, rng), state, rng)
+            if new is None:
+                return None
+            back = log(_TICKETS[old.kind] / _TICKETS[new.kind])
+            return Change(back + self._log_rate_ratio(old, new), old, new)
+        if luck < _RETOUCH or not self.prior.canvas.has_geometry:
             shape, log_ratio, amount = old.shape, 0.0, _retouched(old.amount, rng)
         else:
             shape, log_ratio = reshaped(old.shape, rng)
@@ -86,9 +96,9 @@ class Painting:
         """Make the change in ``reward``, and not yet in the painting."""
         _, erased, added, level, amount = change
         if erased:
-            reward[erased.states] -= erased.amount
+            reward[erased.states] -= erased.amount * erased.profile
         if added:
-            reward[added.states] += added.amount
+            reward[added.states] += added.amount * added.profile
         if level is not None:
             states, feature, _ = self.prior.levels[level]
             reward[states] += (amount - self.levels[level]) * feature
@@ -128,10 +138,10 @@ class Painting:
     def _log_odds_of_adding(self, patch: Patch, state: int, present: int) -> float:
         """``present`` is 1 if the patch is in the painting already."""
         prior = self.prior
-        there = _ADD * self._attention.item(state) / len(prior.kinds)
+        there = _ADD * self._attention.item(state) * _TICKETS[patch.kind] / len(self._tickets)
         back = _ERASE / (len(self.patches) + 1 - present)
         rate = prior.log_rate(patch.kind, self._counts[patch.kind] - present)
-        return rate + log(back / there / len(prior.paintable))
+        return rate + log(back / there / len(prior.canvas.paintable))
 
     def _log_rate_ratio(self, old: Patch, new: Patch) -> float:
         if new.kind is old.kind:

@@ -31,12 +31,12 @@ def reshaped(shape: Shape, rng: Random) -> tuple[Shape, float]:
 
 
 def _with_edge_moved(shape: Shape, rng: Random) -> tuple[Shape, float]:
-    (corner,), height, width = shape
+    (corner,), height, width, fades = shape
     growth, leading = pick((-1, 1), rng), rng.getrandbits(1)
     if rng.random() < 0.5:
-        new = Shape((corner - leading * growth * ROW,), height + growth, width)
+        new = Shape((corner - leading * growth * ROW,), height + growth, width, fades)
     else:
-        new = Shape((corner - leading * growth,), height, width + growth)
+        new = Shape((corner - leading * growth,), height, width + growth, fades)
     return new, (new.is_spot - shape.is_spot) * log((_NIB - _SHIFT) / (1 - _SHIFT))
 
 

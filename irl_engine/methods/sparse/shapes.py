@@ -9,7 +9,7 @@ from bisect import bisect
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 from math import exp, inf, log
 from random import Random
 from typing import NamedTuple, TypeVar
@@ -18,7 +18,7 @@ ROW = 1 << 20
 HEADINGS = (1, ROW + 1, ROW, ROW - 1, -1, -ROW - 1, -ROW, -ROW + 1)
 """The steps to the eight neighbours, clockwise."""
 _HEADING_OF = {step: heading for heading, step in enumerate(HEADINGS)}
-_BLOCK_SIDE, _FIELD_SIDE, _LONGEST_STROKE = 4, 24, 40
+_BLOCK_SIDE, LONGEST_SIDE, _LONGEST_STROKE = 4, 24, 40
 
 
 _T = TypeVar("_T")
@@ -37,9 +37,11 @@ class Kind(IntEnum):
     FIELD = 3
     """A larger rectangle."""
     STROKE = 4
+    HILL = 5
+    """A rectangle whose reward fades smoothly towards its edges."""
 
 
-_GOAL, _PIT, _BLOCK, _FIELD, _STROKE = Kind
+_GOAL, _PIT, _BLOCK, _FIELD, _STROKE, _HILL = Kind
 
 
 class Shape(NamedTuple):
@@ -47,6 +49,7 @@ class Shape(NamedTuple):
     """Where the top left of the brush goes."""
     height: int = 1
     width: int = 1
+    fades: bool = False
 
     @property
     def is_spot(self) -> bool:
@@ -57,8 +60,12 @@ class Shape(NamedTuple):
         brush = _brush(self.height, self.width)
         return [place + bristle for place in self.path for bristle in brush]
 
+    def draw_site(self, rng: Random) -> int:
+        """One of ``sites``."""
+        return pick(self.path, rng) + pick(_brush(self.height, self.width), rng)
+
     def moved(self, step: int) -> "Shape":
-        return Shape(tuple([place + step for place in self.path]), self.height, self.width)
+        return Shape(tuple([place + step for place in self.path]), *self[1:])
 
 
 class _Table:
@@ -88,13 +95,19 @@ _LENGTHS = _Table((n, n * exp(-n / 3.5) + 0.003) for n in range(2, _LONGEST_STRO
 _NIBS = _Table([(ROW + 1, 2), (2 * ROW + 2, 1)])
 _BRUSHES = {
     Kind.BLOCK: _rectangles([0.4, 1, 1, 0.8], 1),
-    Kind.FIELD: _rectangles([max(n, 4) ** -2 for n in range(1, _FIELD_SIDE + 1)], _BLOCK_SIDE),
+    Kind.FIELD: _rectangles([max(n, 4) ** -2 for n in range(1, LONGEST_SIDE + 1)], _BLOCK_SIDE),
     Kind.STROKE: _NIBS,
+    Kind.HILL: _Table(
+        (h * ROW + w, exp(-abs(h - w) / 2))
+        for h, w in product(range(5, LONGEST_SIDE + 1), repeat=2)
+    ),
 }
 
 
 def kind_of(shape: Shape, amount: float) -> Kind:
-    path, height, width = shape
+    path, height, width, fades = shape
+    if fades:
+        return _HILL
     if len(path) > 1:
         return _STROKE
     if height == width == 1:
@@ -121,8 +134,8 @@ def draw_shape(kind: Kind, site: int, rng: Random) -> Shape:
         return Shape((site,))
     height, width = divmod(_BRUSHES[kind].draw(rng), ROW)
     path = extended((0,), _LENGTHS.draw(rng) - 1, rng) if kind is Kind.STROKE else (0,)
-    offset = pick(path, rng) + pick(_brush(height, width), rng)
-    return Shape(path, height, width).moved(site - offset)
+    shape = Shape(path, height, width, kind is _HILL)
+    return shape.moved(site - shape.draw_site(rng))
 
 
 def extended(path: tuple[int, ...], steps: int, rng: Random) -> tuple[int, ...]:
