@@ -12,7 +12,7 @@ from irl_engine.support.errors import InputError
 from irl_gui.maps.board import Board
 from irl_gui.model.session import Session
 from irl_gui.model.view_state import ViewState
-from irl_gui.pages.drawer import Drawer
+from irl_gui.pages.drawer import PAGES, Drawer
 from irl_gui.panels.caption import Caption
 from irl_gui.panels.guess_bar import GuessBar
 from irl_gui.panels.inspector import Inspector
@@ -57,6 +57,7 @@ class Workspace(QWidget):
         self.setLayout(self._layout)
         self.drawer.switched.connect(self._share_room)
         self.board.rows_changed.connect(self._share_room)
+        self.inspector.refreshed.connect(self._make_room_to_inspect)
         session.lesson.look = self.view_state
         session.lesson.view_wanted.connect(self.show_view)
         session.lesson.changed.connect(self._on_lesson_changed)
@@ -138,6 +139,18 @@ class Workspace(QWidget):
 
     def _share_room(self) -> None:
         self.board.setVisible(bool(self.board.rows) or self.drawer.open_title is None)
+        if (page := PAGES.get(self.drawer.open_title or "")) and page.least_lines:
+            room = self._splitter.height()
+            least = min(page.least_lines * self.fontMetrics().height(), room * 3 // 5)
+            if self._splitter.sizes()[1] < least:
+                self._splitter.setSizes([room - least, least])
+
+    def _make_room_to_inspect(self) -> None:
+        """On a small screen, notes and plots give way while the mouse is over a cell."""
+        if not self._session.editor.hover:
+            self.scores.fold(False)
+        elif self._beside.heightForWidth(self._right.width()) > self._right.height():
+            self.scores.fold(True)
 
     def _on_lesson_changed(self) -> None:
         self.tour.setVisible(not self._session.lesson.slots)

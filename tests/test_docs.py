@@ -47,6 +47,11 @@ def test_the_sample_files_load():
     assert episode.actions.tolist() == [0, 0, -1]
 
 
+def test_the_sample_lesson_loads():
+    Path("a.lesson").write_text(*blocks(ROOT / "docs" / "teaching.md", "json"))
+    assert workbench(["a.lesson", "--scene", "1", "--export", "a.svg"]) == 0
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files(page):
     targets = re.findall(r"]\(([^)#]+)", page.read_text(encoding="utf-8"))

@@ -19,6 +19,8 @@ from irl_gui.widgets.dialogs import run_dialog
 _PAGES = {
     "Tutorial": "tutorial.md",
     "The window": "window.md",
+    "Teaching": "teaching.md",
+    "Figures": "figures.md",
     "Methods": "methods.md",
     "Files": "files.md",
     "Scripting": "scripting.md",

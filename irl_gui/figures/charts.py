@@ -82,3 +82,6 @@ def _prepare(item: Any, density: float) -> None:
         item.setFlag(item.GraphicsItemFlag.ItemIgnoresTransformations, False)
     elif isinstance(item, pg.ErrorBarItem | pg.BarGraphItem):
         item.setOpts(pen=wider(item.opts["pen"]))
+        # A vector file would stretch hatching with the axes, so hatched bars become hollow.
+        if pg.mkBrush(item.opts.get("brush")).style() != Qt.BrushStyle.SolidPattern:
+            item.setOpts(brush=pg.mkBrush(None))

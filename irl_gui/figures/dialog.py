@@ -89,7 +89,7 @@ class ExportDialog(QDialog):
     def _lay_out(self) -> None:
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         self.copy = buttons.addButton("&Copy", QDialogButtonBox.ButtonRole.ActionRole)
         self.export = buttons.addButton("&Export…", QDialogButtonBox.ButtonRole.AcceptRole)
         self.export.setDefault(True)

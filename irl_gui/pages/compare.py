@@ -39,6 +39,7 @@ class ComparePage(Page):
     title = "Compare"
     key = "Ctrl+3"
     purpose = "Every method on this world, side by side"
+    least_lines = 22
 
     def __init__(self, session: Session) -> None:
         self.table = table = QTableWidget()

@@ -40,6 +40,8 @@ class PathPlots:
             plot.addLine(x=0, label="λ₀", labelOpts=on_the_right) for plot in self.plots
         ]
         self._chosen = [plot.addLine(x=0) for plot in self.plots]
+        for line in (self._critical[0], self._chosen[0]):
+            line.setSpan(0, 0.82)  # Clear of the legend.
         self.plots[0].setYRange(0, 1.25, padding=0.04)
         self.plots[0].getAxis("left").setTicks([[(tick, f"{tick:g}") for tick in (0, 0.5, 1)]])
         self.plots[1].getViewBox().setDefaultPadding(0.12)

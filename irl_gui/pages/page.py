@@ -20,6 +20,8 @@ class Page(QFrame):
     title: ClassVar[str]
     key: ClassVar[str]
     purpose: ClassVar[str]
+    least_lines: ClassVar[int] = 0
+    """The height that it takes from the maps when it is opened, in lines of text."""
 
     def __init__(self, session: Session, content: QWidget) -> None:
         super().__init__()

@@ -51,7 +51,7 @@ class DemonstrationList(QWidget):
         self.list.setAccessibleName("Demonstrations")
         self.list.setModel(self._episodes)
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.list.setMinimumHeight(self.fontMetrics().height() * 5)
+        self.list.setMinimumHeight(self.fontMetrics().height() * 7)
         # It takes whatever height the panel has to spare, and asks for none.
         self.list.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.list.selectionModel().selectionChanged.connect(self._on_selected)

@@ -1,7 +1,7 @@
 """Everything about one cell: the hovered one, or else the current one."""
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QWidget
 
 from irl_engine.analysis.derived import expert_margins, mean_step, successors
@@ -20,6 +20,8 @@ _REFRESH_MS = 40
 
 
 class Inspector(QWidget):
+    refreshed = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -66,6 +68,7 @@ class Inspector(QWidget):
         self.body.setText(f"<style>.k {{color:{muted}}} p {{margin:6px 0 0}}</style>{text}")
         self.moves.show_moves(moves, session.appearance.theme)
         self.leeway.setText(leeway)
+        self.refreshed.emit()
 
     def _leeway(self, cell: Cell) -> str:
         insights = self._session.insights

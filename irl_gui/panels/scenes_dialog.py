@@ -75,7 +75,7 @@ class ScenesDialog(QDialog):
         form.addRow("&Caption", self.caption)
         form.addRow("Controls while presenting", boxes)
         standard = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        buttons = QDialogButtonBox(standard.Ok | standard.Cancel, self)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         for button in (self.up, self.down, self.delete):

@@ -11,7 +11,7 @@ from irl_engine.experiments.running import keep_reward
 from irl_gui.model.session import Session
 from irl_gui.panels.habits import Habits
 from irl_gui.text import number
-from irl_gui.widgets.basics import column, push_button, row, text_label
+from irl_gui.widgets.basics import column, holding, push_button, row, text_label
 from irl_gui.widgets.plot import Plot, colour_line
 
 _MEANINGS = {
@@ -69,13 +69,19 @@ class ScoresPanel(QWidget):
         self.plot: Plot | None = None
         self._plot_area = column(self._plot_heading)
         buttons = row(self.pin, self.keep)
-        self.setLayout(
-            column(
-                self.name, self.story, table, buttons, self.notes, Habits(session), self._plot_area
-            )
+        self._asides = (
+            holding(column(self.story)),
+            holding(column(Habits(session), self._plot_area)),
         )
+        above, below = self._asides
+        self.setLayout(column(self.name, above, table, buttons, self.notes, below))
         for model in (session.results, session.insights, session.appearance):
             model.changed.connect(self._show)
+
+    def fold(self, folded: bool) -> None:
+        """Leave only the scores and their warnings, or bring the rest back."""
+        for aside in self._asides:
+            aside.setVisible(not folded)
 
     def toggle_pin(self) -> None:
         insights = self._session.insights

@@ -3,6 +3,7 @@
 import gc
 import os
 import random
+from unittest import mock
 
 import pytest
 from PySide6.QtCore import QEvent, QTimer
@@ -11,14 +12,18 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 import irl_engine as irl
 from irl_engine.methods import METHODS
 from irl_engine.support.bundled import example_files
+from irl_engine.worlds.terrain import STOCK_TERRAINS
 from irl_gui.maps.layers import LAYERS
+from irl_gui.widgets.value_popup import commit_typing
 from tests.gui.user import LEFT, MIDDLE, RIGHT
 
 ACTIONS = int(os.environ.get("RANDOM_USER_ACTIONS", "450"))
 KEYS = """B L P F E I R V W T S A N [ ] X Y Z Shift+Z M K G Esc Esc Del Return F5 F11 Up Down Left
 Right Shift+Down Shift+Right Ctrl+Left Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+A Ctrl+C Ctrl+X Ctrl+V Ctrl+1
 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+5 Ctrl+6 Ctrl+0 Ctrl+P Ctrl+K Ctrl+Shift+M Ctrl+Shift+R Ctrl+Shift+X
-Ctrl+Shift+C Ctrl+D Ctrl+G Ctrl+R 3 - ."""
+Ctrl+Shift+C Ctrl+D Ctrl+G Ctrl+R 3 - . D D Ctrl+7 Ctrl+E PgUp PgUp PgDown PgDown
+PgDown Shift+F1 Ctrl+Shift+A Ctrl+Shift+L Ctrl+U Ctrl+Shift+U Ctrl+W Ctrl+Shift+G Ctrl+Shift+T
+Alt+2 Alt+4"""
 
 
 class RandomUser:
@@ -31,20 +36,24 @@ class RandomUser:
         self.dialogs.start()
 
     def note_start(self):
-        self.start = self.user.document.experiment
+        self.start = self.user.document.history.states[0].experiment
 
     def answer(self):
         dialog = QApplication.activeModalWidget()
         if isinstance(dialog, QMessageBox):
             self.rng.choice(dialog.buttons()).click()
-        elif isinstance(dialog, QFileDialog) and not self.file.exists():
+        elif (
+            isinstance(dialog, QFileDialog)
+            and "json" in dialog.nameFilters()[0]
+            and not self.file.exists()
+        ):
             self.user.reply(dialog, self.file)
         elif dialog:
             dialog.done(self.rng.random() < 0.7 and not isinstance(dialog, QFileDialog))
 
     def act(self):
         moves = {self.key: 40, self.stroke: 30, self.setting: 15, self.look: 8, self.wait: 5}
-        moves[self.open] = 2
+        moves |= {self.open: 2, self.terrain: 5, self.turn_page: 6}
         self.user.activate()
         self.rng.choices(list(moves), list(moves.values()))[0]()
         QApplication.processEvents()
@@ -60,6 +69,27 @@ class RandomUser:
         cells = [self.cell() for _ in range(self.rng.randint(1, 4))]
         card, button = self.rng.choice([0] * 6 + [3]), self.rng.choice([LEFT] * 8 + [RIGHT, MIDDLE])
         self.user.drag(*cells, card=card, button=button)
+
+    def terrain(self):
+        editor, world = self.user.session.editor, self.user.world
+        editor.choose_terrain(self.rng.choice([*STOCK_TERRAINS, *world.terrains]))
+        self.stroke()
+
+    def turn_page(self):
+        """Moving on asks nothing and alters nothing, and the way back finds every change."""
+        user, lesson = self.user, self.user.session.lesson
+        if not lesson.slots:
+            lesson.add()
+        commit_typing()
+        scenes, slot, experiment = lesson.lesson(), lesson.current, user.document.experiment
+        there, back = self.rng.sample(["PgUp", "PgDown"], 2)
+        with mock.patch.object(QMessageBox, "exec", side_effect=AssertionError):
+            user.press(there)
+            if slot and slot is not lesson.current:
+                user.press(back)
+                assert (lesson.current, user.document.experiment) == (slot, experiment)
+                user.press(there)
+        assert lesson.lesson() == scenes
 
     def setting(self):
         user, rng, setup = self.user, self.rng, self.user.space.setup
@@ -96,7 +126,7 @@ class RandomUser:
         if self.file.exists() and self.rng.random() < 0.3:
             files.open(self.file)
         else:
-            files.start(irl.load_experiment(self.rng.choice(list(example_files())[:10])))
+            files.start(irl.load_experiment(self.rng.choice(list(example_files())[:12])))
 
     def undo_everything(self):
         document = self.user.document
