@@ -80,6 +80,7 @@ class Workspace(QWidget):
 
     def restyle(self) -> None:
         presenting = self._session.appearance.presenting
+        was_presenting = self._left.isHidden()
         if presenting and self.lectern is None:
             self.lectern = Lectern(self._session, self.scores.toggle_kept)
             self._middle.addWidget(self.lectern)
@@ -89,7 +90,7 @@ class Workspace(QWidget):
             self.lectern.setVisible(presenting)
         margin = round(10 * self._session.appearance.scale) * presenting
         self._layout.setContentsMargins(margin, 0, margin, 0)
-        if presenting:
+        if presenting or was_presenting:
             self._focus()
         for panel in (self._left, self._right):
             panel.ensurePolished()

@@ -171,7 +171,8 @@ class Files(QObject):
         before = self._document.experiment
         self._document.open(experiment, path)
         kept, features = before.kept_reward, experiment.world.features()
-        if kept and not experiment.kept_reward and kept.suits(features):
+        taken = experiment.kept_reward or experiment.challenge
+        if kept and not (kept.guessed or taken) and kept.suits(features):
             carried = replace(
                 experiment, kept_reward=kept.carried(before.world.features(), features)
             )

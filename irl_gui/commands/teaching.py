@@ -11,7 +11,9 @@ from irl_engine.support.bundled import LESSON
 from irl_engine.support.errors import InputError
 from irl_gui.commands.files import Files
 from irl_gui.commands.registry import Commands
+from irl_gui.maps.board import Board
 from irl_gui.model.session import Session
+from irl_gui.model.view_state import DEFAULT_LAYERS
 from irl_gui.pages.compare import ComparePage
 from irl_gui.pages.drawer import Drawer
 from irl_gui.panels.scenes_dialog import ScenesDialog
@@ -21,11 +23,18 @@ from irl_gui.widgets.value_popup import commit_typing
 
 class Teaching(QObject):
     def __init__(
-        self, session: Session, commands: Commands, menu: QMenu, files: Files, drawer: Drawer
+        self,
+        session: Session,
+        commands: Commands,
+        menu: QMenu,
+        files: Files,
+        board: Board,
+        drawer: Drawer,
     ) -> None:
         super().__init__(commands.window)
         self._session, self._document, self._lesson = session, session.document, session.lesson
         self._window, self._files, self._drawer = commands.window, files, drawer
+        self._board = board
         add, lesson = partial(commands.add, menu), session.lesson
         self.tour = add("Take the Twenty-Minute &Lesson", partial(files.open, LESSON), "Shift+F1")
         menu.addSeparator()
@@ -74,6 +83,10 @@ class Teaching(QObject):
         if self._document.edit("Guess the reward", hide_truth):
             self._session.insights.pin(None)
             self._drawer.open(None)
+            # The first two of these show the guess, and where it leads.
+            self._board.show_layers(DEFAULT_LAYERS)
+            self._board.enlarge(None)
+            self._board.focus()
 
     def _reveal(self) -> None:
         commit_typing()

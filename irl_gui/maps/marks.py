@@ -110,7 +110,7 @@ def _numbers(sheet: Sheet) -> Bools:
     room = cell * (0.8 if picture.arrows is None else 0.73)
     if not (size := picture.format.type_size(room, min(cell * 0.29, 20 * sheet.frame.scale))):
         return none
-    if (picture.arrows is not None or picture.footsteps) and not legible(size, sheet.frame.scale):
+    if not legible(size, sheet.frame.scale, picture.arrows is not None or bool(picture.footsteps)):
         return none
     values = sheet.seen(picture.values)
     shown = picture.format.tells(values, scale)

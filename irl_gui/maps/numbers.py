@@ -112,6 +112,6 @@ def _width(text: str) -> float:
     return QFontMetricsF(font(100)).horizontalAdvance(text) / 100
 
 
-def legible(size: float, scale: float) -> bool:
-    """In a presentation, numbers that a room could not read must not crowd out other marks."""
-    return scale == 1 or size >= SMALL_TYPE * scale
+def legible(size: float, scale: float, crowded: bool = True) -> bool:
+    """Whether a room could read it, when presenting. Beside other marks it must earn its place."""
+    return scale == 1 or size >= SMALL_TYPE * scale * (1 if crowded else 0.75)

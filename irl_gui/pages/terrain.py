@@ -48,7 +48,7 @@ def draw_weights(plot: Plot, outcome: Outcome, theme: Theme) -> None:
         plot.addItem(mark)
     spread = 2 * np.nan_to_num(deviations)
     ends = np.nan_to_num([true, heights - spread, heights + spread, 0 * heights])
-    room = 0.2 * (np.ptp(ends) or 1)
+    room = 0.35 * (np.ptp(ends) or 1)
     plot.setRange(xRange=(-0.5, len(weights) - 0.5), yRange=(ends.min(), ends.max() + room))
     plot.fit_type()
 
@@ -57,6 +57,7 @@ class TerrainPage(Page):
     title = "Terrain weights"
     key = "Ctrl+7"
     purpose = "What each terrain pays, beside what was learnt"
+    least_lines = 13
 
     def __init__(self, session: Session) -> None:
         self.plot, self.caption = Plot(""), text_label(style="muted", wrap=True)

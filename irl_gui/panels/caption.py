@@ -15,7 +15,7 @@ class Caption(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(visible=False)
         self._session = session
-        self.title, self.place = text_label(style="headline", elide=True), text_label(style="muted")
+        self.title, self.place = text_label(style="headline", wrap=True), text_label(style="muted")
         self.text = text_label(style="caption", wrap=True)
         self._heading = row(self.title, self.place)
         self._heading.setStretchFactor(self.title, 1)

@@ -2,8 +2,13 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QFontInfo, QFontMetrics
+from PySide6.QtWidgets import QApplication
 
 from irl_gui.theme import Theme
+
+_LINE, _SYMBOL = 2, 6
+"""In pixels, at the usual size of type."""
 
 
 class Plot(pg.PlotWidget):
@@ -21,7 +26,7 @@ class Plot(pg.PlotWidget):
             self.getAxis(side).setStyle(maxTickLevel=1, tickLength=3)
 
     def add_line(self, symbol: str | None = None) -> pg.PlotDataItem:
-        return self.plot([], [], antialias=True, symbol=symbol, symbolSize=6, symbolPen=None)
+        return self.plot([], [], antialias=True, symbol=symbol, symbolSize=_SYMBOL, symbolPen=None)
 
     def restart(self, theme: Theme, across: str, up: str) -> pg.LegendItem:
         """Empty the plot, and return its empty legend."""
@@ -43,18 +48,24 @@ class Plot(pg.PlotWidget):
         self.fit_type()
 
     def fit_type(self) -> None:
-        """Items keep the application's font, unless they are given the widget's."""
-        font = self.font()
+        """Give the items the widget's font, and lines to match. They would keep the usual ones."""
+        font, height = self.font(), self.fontMetrics().height()
         for side in ("left", "bottom"):
             self.getAxis(side).label.setFont(font)
             self.getAxis(side).setTickFont(font)
+        bottom = self.getAxis("bottom")
+        bottom.setHeight(height * (1 + bottom.label.isVisible()) + 10)
+        growth = max(height / QFontMetrics(QApplication.font()).height(), 1)
         for item in self.scene().items():
             if isinstance(item, pg.TextItem):
                 item.setFont(font)
+            elif isinstance(item, pg.PlotDataItem) and item.opts["pen"] is not None:
+                (pen := pg.mkPen(item.opts["pen"])).setWidthF(_LINE * growth)
+                item.setPen(pen)
+                item.setSymbolSize(_SYMBOL * growth)
         if legend := self.getPlotItem().legend:
             for _, label in legend.items:
-                label.item.setFont(font)
-                label.setText(label.text)
+                label.setText(label.text, size=f"{QFontInfo(font).pixelSize()}px")
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -63,5 +74,5 @@ class Plot(pg.PlotWidget):
 
 
 def colour_line(line: pg.PlotDataItem, colour: str) -> None:
-    line.setPen(pg.mkPen(colour, width=2))
+    line.setPen(pg.mkPen(colour, width=_LINE))
     line.setSymbolBrush(colour)

@@ -187,12 +187,14 @@ def _(scene, outcome):
     assert counts[~best].sum() / counts.sum() == pytest.approx(0.2 * 3 / 4, abs=0.03)
     assert (outcome.evidence.choices & ~best).any()
     assert (scene.method.name, outcome.scores.return_kept < 0) == ("linear", True)
+    assert outcome.recovered_visits[outcome.reward < -0.1].sum() > 2
 
 
 @claim("Why maximum entropy")
 def _(scene, outcome):
     assert scene.demonstrations == SCENES["Real experts make mistakes"].demonstrations
     assert (scene.method.name, outcome.scores.return_kept > 0.9) == ("maxent", True)
+    assert outcome.recovered_visits[outcome.reward < -0.1].sum() < 0.5
 
 
 @claim("Learn about terrain, not cells")
@@ -217,7 +219,7 @@ def _(scene, outcome):
     before = replace(SCENES["Learn about terrain, not cells"], kept_reward=scene.kept_reward)
     assert irl.run(before).scores.explained > 0.9
     assert time_on("mud", outcome) > 0.25
-    assert outcome.scores.return_kept < 0.5
+    assert outcome.scores.return_kept < 0
 
 
 @claim("Your turn: guess the reward")

@@ -174,6 +174,7 @@ def test_shaping_changes_the_reward_on_show_and_not_the_world(user):
 
 def test_guessing_shows_no_truth_until_it_is_revealed(launch):
     user = launch(ROOM).settled()
+    user.choose(user.cards[1].chooser, "true-q")
     user.press("Ctrl+P Ctrl+Shift+G")
     user.settled().drag((2, 0))
     assert user.settled().cards[1].view.picture.badges[Badge.DEPARTS].any()
