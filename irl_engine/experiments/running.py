@@ -21,6 +21,7 @@ from irl_engine.support.progress import Progress, Step, relabelled, silent
 
 _SCORING_SHARE = 0.2
 """At most this share of a method's time goes into scoring its provisional rewards."""
+_MANY_STATES = 20_000
 
 
 def run(experiment: Experiment, memo: Memo | None = None, progress: Progress = silent) -> Outcome:
@@ -30,6 +31,8 @@ def run(experiment: Experiment, memo: Memo | None = None, progress: Progress = s
     stages whose inputs are unchanged. The previews that ``progress`` gets are a ``Forward``, and
     then an ``Outcome`` for each provisional reward.
     """
+    if isinstance(experiment, Experiment) and (obstacle := experiment.obstacle()):
+        raise obstacle
     memo = memo or Memo()
     outcome = _run_once(experiment, memo, progress)
     if experiment.challenge:
@@ -53,8 +56,6 @@ def _run_once(
 ) -> Outcome:
     forward = run_forward(experiment, memo, progress)
     progress(Step("Recovering the reward", preview=forward))
-    if obstacle := experiment.obstacle():
-        raise obstacle
     if experiment.challenge:
         return judge(forward, Fit(forward.reward), 0.0, memo, progress)
     if model := experiment.kept_reward:
@@ -84,8 +85,10 @@ def run_forward(
     return Forward(experiment, mdp, reward, plan, has_truth, evidence, visits, faults)
 
 
-def judge(forward: Forward, fit: Fit, seconds: float, memo: Memo, progress: Progress) -> Outcome:
-    """Score a reward, always under the true dynamics."""
+def judge(
+    forward: Forward, fit: Fit, seconds: float, memo: Memo, progress: Progress, hasty: bool = False
+) -> Outcome:
+    """Score a reward, always under the true dynamics. In haste, visits and returns are left out."""
     mdp, evidence = forward.mdp, forward.evidence
     if fit.walker and fit.walker.has_destinations:
         return _judge_costs(forward, fit, seconds, progress)
@@ -95,14 +98,20 @@ def judge(forward: Forward, fit: Fit, seconds: float, memo: Memo, progress: Prog
         lambda: scores.plan_recovered(mdp, fit.reward, progress),
     )
     best, start = plan.optimal_actions, evidence.start
-    visits = memo.recall(
-        "visits", (mdp, best, start), lambda: scores.state_visits(mdp, best, start)
-    )
+    visits = at_random = np.zeros(mdp.n_states)
+    if not hasty:
+        visits = memo.recall(
+            "visits", (mdp, best, start), lambda: scores.state_visits(mdp, best, start)
+        )
     seen = evidence.choices.any(axis=1) & ~mdp.terminal
     if forward.has_truth:
-        at_random = memo.recall("random", (mdp, start), lambda: scores.random_visits(mdp, start))
+        if not hasty:
+            at_random = memo.recall(
+                "random", (mdp, start), lambda: scores.random_visits(mdp, start)
+            )
         truth = scores.Truth(mdp, forward.reward, forward.plan, at_random)
         marks = truth.scores(fit.reward, plan, visits)
+        marks = replace(marks, return_lost=None) if hasty else marks
         departures = scores.departures(forward.plan, plan)
     else:
         marks = scores.Scores()
@@ -173,7 +182,8 @@ def _recover(forward: Forward, memo: Memo, progress: Progress, previews: bool) -
         nonlocal scoring
         now = time.perf_counter()
         if step.preview is not None and previews and scoring <= _SCORING_SHARE * (now - began):
-            preview = judge(forward, step.preview, now - began - scoring, memo, silent)
+            hasty = forward.mdp.n_states > _MANY_STATES
+            preview = judge(forward, step.preview, now - began - scoring, memo, silent, hasty)
             progress(replace(step, preview=preview))
             scoring += time.perf_counter() - now
         else:

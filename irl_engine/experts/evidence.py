@@ -68,7 +68,11 @@ class Evidence(ComparedByValue):
         """The expert's discounted visits: as demonstrated, or else as expected in ``mdp``."""
         if self.trajectories is not None:
             return self.trajectories.visits(mdp).astype(float)
-        return state_visits(mdp, self.counts, self.start)
+        return self._own_visits if mdp is self.mdp else state_visits(mdp, self.counts, self.start)
+
+    @cached_property
+    def _own_visits(self) -> Floats:
+        return state_visits(self.mdp, self.counts, self.start)
 
 
 def shows_preference(mdp: MDP, counts: Floats) -> bool:

@@ -12,7 +12,7 @@ from irl_engine.formats.grid_margins import (
 )
 from irl_engine.formats.tables import Row, find_separator, format_rows, table_rows
 from irl_engine.support.errors import InputError
-from irl_engine.worlds.grid import MAX_SIDE, GridWorld
+from irl_engine.worlds.grid import MAX_CELLS, MAX_SIDE, SIZE_LIMIT, GridWorld
 
 _SPACED_NUMBERS = re.compile(r"[-+]?\d\S*(?: +[-+]?\d\S*)+")
 
@@ -39,7 +39,7 @@ def parse_cells(text: str, pasted: bool = False) -> tuple[Canvas, str]:
         rows = _with_empty_lines(rows)
     if not pasted:
         rows = without_margins(rows)
-    if len(rows) > MAX_SIDE or len(rows[0][1]) > MAX_SIDE:
+    if max(len(rows), len(rows[0][1])) > MAX_SIDE or len(rows) * len(rows[0][1]) > MAX_CELLS:
         raise _too_large(rows[-1][0])
     check_no_headings(rows)
     canvas = Canvas.blank(len(rows), len(rows[0][1]))
@@ -67,14 +67,15 @@ def _is_one_column(text: str) -> bool:
 
 
 def _too_large(line: int) -> InputError:
-    return InputError(f"line {line}: the grid is larger than the limit of {MAX_SIDE}×{MAX_SIDE}")
+    return InputError(f"line {line}: the grid is larger than the limit of {SIZE_LIMIT}")
 
 
 def _limited_rows(text: str, separator: str) -> list[Row]:
-    rows = []
+    rows, count = [], 0
     for line, cells in table_rows(text, separator):
         rows.append((line, cells))
-        if max(len(cells), len(rows)) > MAX_SIDE + MAX_MARGIN:
+        count += len(cells)
+        if max(len(cells), len(rows)) > MAX_SIDE + MAX_MARGIN or count > 2 * MAX_CELLS:
             raise _too_large(line)
     if not rows:
         raise InputError("there are no cells")

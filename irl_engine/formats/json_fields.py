@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from irl_engine.experts.demonstrations import MAX_EPISODES, MAX_STEPS
+from irl_engine.formats.files import MAX_BYTES
 from irl_engine.support.errors import InputError
-from irl_engine.worlds.grid import MAX_SIDE
 
 Fields = dict[str, Any]
 _KIND_NAMES: dict[type, str] = {
@@ -15,21 +15,39 @@ _KIND_NAMES: dict[type, str] = {
     str: "text",
     bool: "true or false",
 }
-# The largest experiment has 1.8 million lists and 5.4 million values. The rest is for foreign keys.
-_MOST_PARTS = {"[{": 2_100_000, ",": 6_500_000, ":": 600_000}
+# Room for a reward in every cell and the most steps. Parsed, so much takes about 500 MB.
+_MOST_PARTS = {"[{": 2_300_000, ",": 7_000_000, ":": 600_000}
 
 
 def check_parts(text: str) -> None:
     """Parsed JSON takes many times the room of its text, so its parts are counted first."""
     if any(sum(map(text.count, marks)) > most for marks, most in _MOST_PARTS.items()):
         raise InputError(
-            f"the file holds too many values; the limit is {MAX_SIDE}×{MAX_SIDE} cells, "
+            f"the file holds too many values; the limit is 1024×1024 cells, "
             f"and {MAX_EPISODES:,} episodes with {MAX_STEPS:,} steps"
         )
 
 
-def parse_json(text: str) -> Any:
+def check_size(text: str) -> None:
     check_parts(text)
+
+
+def reopenable(text: str) -> str:
+    """``text``, unless a file that holds it would be refused."""
+    try:
+        check_size(text)
+        if len(text.encode(errors="replace")) > MAX_BYTES:
+            raise InputError(f"the file would be larger than the limit of {MAX_BYTES >> 20} MB")
+    except InputError as error:
+        remedy = "Release the kept reward, or export and delete some episodes"
+        raise InputError(
+            f"it was not saved, as it could not be opened again: {error}. {remedy}"
+        ) from None
+    return text
+
+
+def parse_json(text: str) -> Any:
+    check_size(text)
     try:
         return json.loads(text, object_pairs_hook=unique)
     except InputError:

@@ -3,7 +3,7 @@
 import re
 
 from irl_engine.support.errors import InputError
-from irl_engine.worlds.grid import MAX_SIDE
+from irl_engine.worlds.grid import MAX_SIDE, SIZE_LIMIT
 
 Line = tuple[str, str]
 """Where it is, such as "line 3", and its text."""
@@ -26,7 +26,7 @@ def unquoted(lines: list[Line]) -> list[Line]:
             assigned, line = True, line[assignment.end() :]
         rows += [(where, row) for row in _rows_in(line)]
         if len(rows) > 4 * MAX_SIDE:
-            raise InputError(f"{where}: the map is too large; the limit is {MAX_SIDE}×{MAX_SIDE}")
+            raise InputError(f"{where}: the map is too large; the limit is {SIZE_LIMIT}")
     return rows
 
 

@@ -6,6 +6,7 @@ from irl_engine.experiments.experiment import Experiment
 from irl_engine.formats.files import PathLike, checked_extension, reading, write_atomically
 from irl_engine.formats.floor_plan import IMAGE_EXTENSIONS
 from irl_engine.formats.grid_table import parse_grid_table
+from irl_engine.formats.json_fields import reopenable
 from irl_engine.formats.text_maps import parse_moving_ai, parse_text_map
 from irl_engine.formats.world_file import format_experiment, parse_experiment
 from irl_engine.support.bundled import example_files
@@ -17,7 +18,7 @@ EXTENSIONS = (".json", *_IMPORTERS)
 
 
 def load_experiment(source: PathLike) -> Experiment:
-    """A file in any supported format, or an example's name."""
+    """The experiment in ``source``: a .json, .txt, .map or .csv file, or an example's name."""
     path, examples = Path(source), example_files()
     if not path.suffix and not path.is_file():
         if str(source) not in examples:
@@ -33,13 +34,16 @@ def load_experiment(source: PathLike) -> Experiment:
 
 
 def load_world(source: PathLike) -> World:
+    """Only the world of ``source``, which is as in ``load_experiment``."""
     return load_experiment(source).world
 
 
 def save_experiment(experiment: Experiment, path: PathLike) -> None:
+    """Write ``experiment`` to the .json file ``path``. A failure leaves the old file whole."""
     checked_extension(path, "a saved world", [".json"])
-    write_atomically(path, format_experiment(experiment))
+    write_atomically(path, reopenable(format_experiment(experiment)))
 
 
 def save_world(world: World, path: PathLike) -> None:
+    """Write ``world`` to the .json file ``path``, with the default expert and method."""
     save_experiment(Experiment(world), path)

@@ -8,14 +8,21 @@ import numpy as np
 from irl_engine.formats.listed_rows import Line, unquoted
 from irl_engine.support.errors import InputError
 from irl_engine.worlds.base import Tile
-from irl_engine.worlds.grid import MAX_SIDE, GridWorld, check_shape, tiles_from_text
+from irl_engine.worlds.grid import (
+    MAX_CELLS,
+    MAX_SIDE,
+    SIZE_LIMIT,
+    GridWorld,
+    check_shape,
+    tiles_from_text,
+)
 
 _LAKE = {"S": Tile.START, "F": Tile.FLOOR, "H": Tile.TERMINAL, "G": Tile.TERMINAL}
 _MAZE = {"#": Tile.WALL, ".": Tile.FLOOR, "S": Tile.START, "G": Tile.TERMINAL, "T": Tile.TERMINAL}
-_TERRAIN = dict.fromkeys(".GS", Tile.FLOOR) | dict.fromkeys("@OTW", Tile.WALL)
+_TERRAIN = dict.fromkeys(".GSE", Tile.FLOOR) | dict.fromkeys("@OTW", Tile.WALL)
 _PUNCTUATION = " \t,;'\"[]()"
 _WITHOUT_PUNCTUATION = str.maketrans("", "", _PUNCTUATION)
-_MAX_CHARACTERS = 16 * MAX_SIDE**2
+_MAX_CHARACTERS = 8 * MAX_CELLS
 _MAX_LINES = 4 * MAX_SIDE
 
 
@@ -44,7 +51,7 @@ def _lines(text: str) -> list[Line]:
     filled = ((f"line {number}", line) for number, line in numbered if line)
     lines = list(itertools.islice(filled, _MAX_LINES + 1))
     if len(text) > _MAX_CHARACTERS or len(lines) > _MAX_LINES:
-        raise InputError(f"the map is too large; the limit is {MAX_SIDE}×{MAX_SIDE}")
+        raise InputError(f"the map is too large; the limit is {SIZE_LIMIT}")
     return lines
 
 

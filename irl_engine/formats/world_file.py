@@ -29,7 +29,7 @@ from irl_engine.support.errors import InputError
 from irl_engine.worlds.actions import GRID_ACTIONS, Arrows
 from irl_engine.worlds.base import World
 from irl_engine.worlds.continuous import CONTINUOUS_WORLDS, ContinuousWorld
-from irl_engine.worlds.grid import MAX_SIDE, GridWorld, grid_from_triples
+from irl_engine.worlds.grid import MAX_CELLS, MAX_SIDE, SIZE_LIMIT, GridWorld, grid_from_triples
 from irl_engine.worlds.terrain import Terrain
 
 FORMAT = "irl-world"
@@ -160,15 +160,15 @@ def _lowered(pairs: Any, version: int) -> Fields:
 def _take_cells(fields: Fields, key: str, default: Any = ...) -> Any:
     """A list with at most one entry per cell."""
     entries = take(fields, key, list, default)
-    if entries and len(entries) > MAX_SIDE**2:
-        raise InputError(f'"{key}" has {len(entries):,} entries; the limit is {MAX_SIDE**2:,}')
+    if entries and len(entries) > MAX_CELLS:
+        raise InputError(f'"{key}" has {len(entries):,} entries; the limit is {MAX_CELLS:,}')
     return entries
 
 
 def _take_rows(fields: Fields, key: str, example: str, default: Any = ...) -> list[str]:
     rows = take(fields, key, list, default)
     if len(rows) > MAX_SIDE:
-        raise InputError(f'"{key}" has {len(rows):,} rows; the limit is {MAX_SIDE}×{MAX_SIDE}')
+        raise InputError(f'"{key}" has {len(rows):,} rows; the limit is {SIZE_LIMIT}')
     if not all(isinstance(row, str) for row in rows):
         raise InputError(
             f'"{key}" must be a list of rows, each a piece of text such as "{example}"'

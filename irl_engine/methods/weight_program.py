@@ -10,11 +10,14 @@ from scipy import sparse
 
 from irl_engine.core.lp import LinearProgram, maximise
 from irl_engine.methods.base import NOISE, without_noise
+from irl_engine.methods.tall_program import tall_optimum
 from irl_engine.support.arrays import Floats, Ints, Sparse
 from irl_engine.support.progress import Progress
 from irl_engine.support.settings import setting
 
 _NEGLIGIBLE = 1e-9
+_TALL, _FEW = 3, 8
+"""With so many rows to a weight, and more than a few weights, dense algebra is quicker."""
 ZERO_WEIGHTS = (
     "The fit is degenerate: no weights do better than all zeros, so this basis cannot express "
     "the expert's preferences. Try a finer one."
@@ -42,6 +45,15 @@ def best_weights(
     n_weights = gaps.shape[1] if links is None else links.shape[1] - n_further
     if scale == 0:
         return np.zeros(n_weights), 0.0
+    names, group_of_row = np.unique(groups, return_inverse=True)
+    if (
+        isinstance(gaps, np.ndarray)
+        and links is None
+        and len(gaps) >= _TALL * n_weights > _TALL * _FEW
+    ):
+        found = tall_optimum(gaps / scale, group_of_row, penalty, progress)
+        if found:
+            return _cleaned(*found, scale)
     width = n_weights + n_further
     rows = sparse.csr_array(gaps / scale) @ sparse.eye_array(
         gaps.shape[1], width, k=width - gaps.shape[1]
@@ -49,7 +61,6 @@ def best_weights(
     # Far from a Gaussian its gaps are tiny but not zero, which would make the program dense.
     rows.data[np.abs(rows.data) < _NEGLIGIBLE] = 0
     rows.eliminate_zeros()
-    names, group_of_row = np.unique(groups, return_inverse=True)
     each_group, each_weight = (
         sparse.eye_array(len(names), format="csr"),
         sparse.eye_array(n_weights, width),
@@ -71,7 +82,10 @@ def best_weights(
     limits[-2 * n_weights :] = 1
     gain = np.concatenate([np.zeros(width), np.ones(len(names)), np.full(len(names), -penalty)])
     x = maximise(LinearProgram(gain, matrix, limits, ties.shape[0]), "Fitting weights", progress).x
-    objective = float(gain @ x)
+    return _cleaned(x[:n_weights], float(gain @ x), scale)
+
+
+def _cleaned(weights: Floats, objective: float, scale: float) -> tuple[Floats, float]:
     if objective < NOISE:
-        return np.zeros(n_weights), 0.0
-    return without_noise(x[:n_weights]), objective * scale
+        return np.zeros(len(weights)), 0.0
+    return without_noise(weights), objective * scale

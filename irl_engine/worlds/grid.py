@@ -24,15 +24,17 @@ from irl_engine.worlds.terrain import (
     terrain_from_rows,
 )
 
-MAX_SIDE = 512
+MAX_CELLS = 1024 * 1024
+MAX_SIDE = 8192
+SIZE_LIMIT = f"1024×1024 cells in all, and {MAX_SIDE:,} along a side"
 TILE_SYMBOLS = {chr(tile): tile for tile in Tile}
 
 
 def check_shape(rows: int, columns: int) -> None:
     if rows < 1 or columns < 1:
         raise InputError("the grid has no cells")
-    if rows > MAX_SIDE or columns > MAX_SIDE:
-        raise InputError(f"the grid is {rows}×{columns}; the limit is {MAX_SIDE}×{MAX_SIDE}")
+    if max(rows, columns) > MAX_SIDE or rows * columns > MAX_CELLS:
+        raise InputError(f"the grid is {rows}×{columns}; the limit is {SIZE_LIMIT}")
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,15 +3,18 @@
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Forward, Outcome
-from irl_engine.experiments.running import run
+from irl_engine.experiments.running import run, run_forward
 from irl_engine.support.errors import Cancelled, IRLError, TooLarge
-from irl_engine.support.progress import Step
+from irl_engine.support.memo import Memo
+from irl_engine.support.progress import Progress, Step, relabelled
 from irl_gui.model.document import Document
 from irl_gui.model.solve_status import Reached, SolveStatus
 from irl_gui.solving.child import Work
@@ -66,7 +69,7 @@ class Results(QObject):
     def solve(self) -> None:
         self._questions.clear()
         self.status, self.step, self._asked_at = SolveStatus(), Step("Solving"), time.perf_counter()
-        self._solving = self._job(_SOLVE, partial(run, self._document.experiment))
+        self._solving = self._job(_SOLVE, partial(_solve, self._document.experiment))
         grace = _DRAG_GRACE_SECONDS if self._document.gesture is not None else 0
         self._worker.replace_all(self._solving, grace)
         self._announce()
@@ -166,6 +169,17 @@ class Results(QObject):
     def _announce(self) -> None:
         self.changed.emit()
         self.activity_changed.emit()
+
+
+def _solve(experiment: Experiment, memo: Memo, progress: Progress) -> Outcome:
+    """The true maps are shown even where the method cannot run."""
+    if obstacle := experiment.obstacle():
+        waiting = Step(sentence(str(obstacle)).removesuffix(".") + ". Planning")
+        progress(waiting)
+        progress(
+            replace(waiting, preview=run_forward(experiment, memo, relabelled(progress, waiting)))
+        )
+    return run(experiment, memo, progress)
 
 
 def _explain(error: Exception) -> str:

@@ -154,3 +154,16 @@ def test_mazes_as_people_draw_them(load, text):
     world = load("a.txt", text)
     assert rows_of(world) == ["#S#.", "....", "#T.T"]
     assert np.argwhere(world.rewards).tolist() == [[2, 3]]
+
+
+def test_a_long_warehouse_map_opens(tmp_path):
+    rows = ["E.T" * 600] * 530
+    (tmp_path / "a.map").write_text("type octile\nheight 530\nwidth 1800\nmap\n" + "\n".join(rows))
+    assert irl.load_world(tmp_path / "a.map").n_states == 530 * 1200
+
+
+def test_what_could_not_be_opened_again_is_not_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr("irl_engine.formats.json_fields.MAX_BYTES", 1000)
+    with pytest.raises(irl.InputError, match="could not be opened again"):
+        irl.save_world(irl.GridWorld.blank(40, 40), tmp_path / "a.json")
+    assert not list(tmp_path.iterdir())

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,6 +7,12 @@ from hypothesis import strategies as st
 
 import irl_engine as irl
 from benchmarks.painted_worlds import painted_world
+from irl_engine.methods.linear import near_field
+from irl_engine.methods.linear.method import Programs
+from irl_engine.methods.linear.program import solve_at
+from irl_engine.methods.linear.shortlist import Shortlist
+from irl_engine.methods.linear.single_cell import single_cell
+from irl_engine.support.progress import silent
 from tests import oracles
 from tests.samples import EXPECTED, grid, random_mdp, reference, solved, worlds
 
@@ -89,3 +97,46 @@ def test_a_program_that_is_too_large_is_refused_in_favour_of_algorithm_2():
     mdp = irl.GridWorld.blank(270, 270).mdp()
     with pytest.raises(irl.InputError, match="use Algorithm 2"):
         irl.linear_irl(mdp, np.random.default_rng(0).integers(4, size=mdp.n_states))
+
+
+@pytest.mark.parametrize("tile", "T.")
+def test_on_a_large_map_one_goal_is_one_cell_and_is_sketched_first(tile):
+    world = irl.Generator(90, 90, "obstacles", seed=1).world()
+    layout = np.where(world.layout == ord("T"), ord(tile), world.layout)
+    steps = []
+    outcome = irl.run(
+        irl.Experiment(replace(world, layout=layout, slip=0.3)), progress=steps.append
+    )
+    assert np.flatnonzero(outcome.fit.reward).tolist() == [outcome.reward.argmax()]
+    sketch = next(step.preview for step in steps if isinstance(step.preview, irl.Outcome))
+    assert (sketch.fit.reward == outcome.fit.reward).all()
+
+
+@pytest.mark.parametrize(("seed", "gamma"), [(0, 0.99), (1, 0.99), (2, 0.95), (3, 0.9)])
+def test_the_near_field_bounds_the_whole_program(seed, gamma, monkeypatch):
+    monkeypatch.setattr(near_field, "_SIZES", (40,))
+    monkeypatch.setattr(near_field, "_LEAST_SAVING", 1)
+    layout = irl.Generator(14, 14, "obstacles", density=0.1, seed=seed).world().layout
+    rewards = np.zeros((14, 14))
+    rewards.flat[np.flatnonzero(layout == ord("."))[90]] = 1
+    mdp, plan = solved(
+        irl.GridWorld(np.where(layout == ord("#"), layout, ord(".")), rewards, gamma=gamma)
+    )
+    problem = Programs(mdp, plan.optimal_actions, False).automatic.problem
+    cell = single_cell(problem)
+    (part,) = near_field._parts(problem, cell, 0.95)
+    lam = 0.95 * cell.critical_lambda
+    bound = solve_at(part, lam, None, Shortlist.whole(part.margins), silent).objective
+    whole = oracles.algorithm_1(mdp, plan.optimal_actions, lam)
+    assert bound >= whole * (1 - 1e-5)
+    if near_field.is_nearly_optimal(problem, cell, 0.95, silent):
+        assert 0.05 * cell.critical_lambda >= 0.99 * whole
+    else:
+        assert bound > 0.05 * cell.critical_lambda
+
+
+def test_a_method_that_cannot_run_says_so_before_planning():
+    experiment, steps = irl.Experiment(irl.GridWorld.blank(300, 300)), []
+    with pytest.raises(irl.InputError, match="use Algorithm 2"):
+        irl.run(experiment.with_settings(expert="epsilon"), progress=steps.append)
+    assert not steps

@@ -42,7 +42,7 @@ def test_where_episodes_start(text, start):
         (lambda: grid("..", (0, 0, np.nan)), "not a finite number"),
         (lambda: grid(".#", (0, 1, 1)), "in a wall"),
         (lambda: grid("..", (3, 0, 1)), "outside"),
-        (lambda: irl.GridWorld.blank(513, 2), "512×512"),
+        (lambda: irl.GridWorld.blank(1025, 1024), "1024×1024"),
         (lambda: irl.MDP([np.eye(2)], 1), "gamma"),
         (lambda: irl.run(grid("..")), "Experiment"),
         (lambda: irl.Experiment(grid(".."), method="basis"), "with_settings"),

@@ -25,6 +25,16 @@ def test_algorithm_2_matches_the_dense_program(world):
         assert fit.objective == pytest.approx(expected, rel=1e-5, abs=1e-5)
 
 
+@pytest.mark.parametrize("kind", ["mazes", "regions"])
+def test_algorithm_2_on_many_dense_rows_matches_the_dense_program(kind, monkeypatch):
+    monkeypatch.delattr("irl_engine.methods.weight_program.maximise")
+    mdp, plan = solved(painted_world(kind, 0, 15))
+    features = irl.basis_features(mdp, across=6, down=6)
+    fit = irl.basis_irl(mdp, plan.optimal_actions, features)
+    assert fit.objective == pytest.approx(oracles.algorithm_2(mdp, plan.optimal_actions, features))
+    assert fit.objective > 0
+
+
 def test_algorithm_2_on_many_sparse_features_matches_the_dense_program():
     mdp, plan = solved(painted_world("spots", 0, 14))
     fit = irl.basis_irl(mdp, plan.optimal_actions, sparse.eye_array(mdp.n_states))

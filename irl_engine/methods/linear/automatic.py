@@ -38,6 +38,8 @@ _SIZE, _DOUBTFUL_SIZE = 0.5, 0.25
 """A round's largest reward, and the same where it may only be explaining the expert's mistakes."""
 _TIED = 1e-5
 """A margin below this share of the values around it may be the solver's noise."""
+_TIED_EXACTLY = 1e-12
+"""A reward in one cell has no such noise, and far from it many true margins are tiny."""
 
 
 class Round(NamedTuple):
@@ -81,6 +83,7 @@ def further_rounds(problem: Problem, reward: Floats, progress: Progress) -> tupl
 def _unexplained(margins: Margins, reward: Floats) -> tuple[Bools, bool]:
     """The states where a rival ties or wins, and whether in any of them all actions tie."""
     values = margins.solver.values(reward)
-    noise = _TIED * margins.by_state(np.maximum, abs(margins.rivals) @ np.abs(values))
+    tolerance = _TIED_EXACTLY if np.count_nonzero(reward) == 1 else _TIED
+    noise = tolerance * margins.by_state(np.maximum, abs(margins.rivals) @ np.abs(values))
     widest = margins.by_state(np.maximum, np.abs(margins.rivals @ values))
     return margins.least(values) <= noise, bool((widest <= noise).any())

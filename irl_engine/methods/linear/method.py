@@ -16,12 +16,16 @@ from irl_engine.methods.linear.automatic import (
     automatic_problem,
     further_rounds,
 )
-from irl_engine.methods.linear.optima import Optima
+from irl_engine.methods.linear.optima import MAX_STATES, Optima
 from irl_engine.methods.linear.problem import Problem
 from irl_engine.support.arrays import Floats
+from irl_engine.support.errors import InputError
 from irl_engine.support.memo import Memo
-from irl_engine.support.progress import Progress, silent
+from irl_engine.support.progress import Progress, Step, silent
 from irl_engine.support.settings import setting
+
+_SKETCHED = 5000
+"""From so many states, the wait is long enough to show a first guess."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -92,10 +96,23 @@ class Linear(Method):
         choices={"auto": "Automatic", "hard": "Hard", "soft": "Soft"},
     )
 
+    def obstacle(self, n_states: int, exact: bool) -> InputError | None:
+        soft = not exact if self.constraints == "auto" else self.constraints == "soft"
+        return self.size_obstacle(n_states, MAX_STATES) if soft else None
+
     def recover(self, evidence: Evidence, memo: Memo, progress: Progress) -> LinearFit:
+        if self.lam is None and evidence.mdp.n_states > _SKETCHED and evidence.shows_preference:
+            progress(Step("Recovering the reward", preview=self._sketch(evidence)))
         programs = self.programs(evidence, memo)
-        self.optima(programs).critical_lambda(progress)
+        if self.lam is not None:
+            programs.of_the_paper.critical_lambda(progress)
         return self.fit(programs, progress)
+
+    def _sketch(self, evidence: Evidence) -> Fit:
+        """All the reward where the expert most often ends or settles."""
+        mdp = evidence.mdp
+        arrivals = evidence.visits(mdp) * np.where(mdp.terminal, 1, 1 - mdp.gamma)
+        return Fit(np.where(np.arange(mdp.n_states) == arrivals.argmax(), self.r_max, 0.0))
 
     def programs(self, evidence: Evidence, memo: Memo) -> Programs:
         soft = not evidence.exact if self.constraints == "auto" else self.constraints == "soft"
@@ -107,8 +124,13 @@ class Linear(Method):
 
     def fit(self, programs: Programs, progress: Progress) -> LinearFit:
         optima = self.optima(programs)
-        lam = AUTOMATIC_SHARE * optima.critical_lambda(progress) if self.lam is None else self.lam
-        optimum, objective = optima.solve(lam, progress)
+        critical: float | None
+        if self.lam is None:
+            optimum, objective, critical = optima.below_critical(AUTOMATIC_SHARE, progress)
+            lam = AUTOMATIC_SHARE * critical
+        else:
+            lam, critical = self.lam, optima.known_critical_lambda
+            optimum, objective = optima.solve(lam, progress)
         rounds: tuple[Round, ...] = ()
         if self.lam is None and optimum.any():
             rounds = further_rounds(optima.problem, optimum, progress)
@@ -118,7 +140,7 @@ class Linear(Method):
             self.r_max * objective,
             "" if reward.any() else _why_zero(optima, lam),
             lam=lam,
-            critical_lambda=optima.known_critical_lambda,
+            critical_lambda=critical,
             optimum=self.r_max * optimum,
             other_price=float(optima.problem.prices.max()),
             rounds=rounds,

@@ -8,10 +8,11 @@ import numpy as np
 
 from irl_engine.core.lp import FEASIBILITY
 from irl_engine.methods.base import NOISE, without_noise
+from irl_engine.methods.linear.near_field import is_nearly_optimal
 from irl_engine.methods.linear.problem import Problem, Solution
 from irl_engine.methods.linear.program import solve_at, solve_critical
 from irl_engine.methods.linear.shortlist import Shortlist
-from irl_engine.methods.linear.single_cell import SingleCell, single_cell_optimum
+from irl_engine.methods.linear.single_cell import SingleCell, single_cell
 from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import SolverError, TooLarge
 from irl_engine.support.progress import Progress, silent
@@ -29,6 +30,7 @@ class Optima:
         self.problem, self._margins = problem, problem.margins
         self.known_critical_lambda: float | None = None if problem.counted.any() else 0.0
         self._critical: Solution | None = None
+        self._below_critical: dict[float, tuple[Floats, float, float]] = {}
 
     def critical_lambda(self, progress: Progress = silent) -> float:
         """λ₀, from which upwards the optimum is R = 0."""
@@ -69,6 +71,31 @@ class Optima:
             reward, objective = self._margins.bellman @ best.values, best.objective
         return nothing if objective < NOISE else (self._cleaned(reward), objective)
 
+    def below_critical(self, share: float, progress: Progress) -> tuple[Floats, float, float]:
+        """The reward and objective at ``share`` of λ₀, and λ₀. On a large world, nearly so."""
+        if share not in self._below_critical:
+            self._below_critical[share] = self._nearly(share, progress) or self._exactly(
+                share, progress
+            )
+        return self._below_critical[share]
+
+    def _exactly(self, share: float, progress: Progress) -> tuple[Floats, float, float]:
+        critical = self.critical_lambda(progress)
+        return *self.solve(share * critical, progress), critical
+
+    def _nearly(self, share: float, progress: Progress) -> tuple[Floats, float, float] | None:
+        if self.problem.soft or not self.problem.counted.any():
+            return None
+        cell = self._feasible_cell
+        if not cell or cell.least_lambda <= share * cell.critical_lambda:
+            return None
+        # Beyond the limit there is no optimum to compare with, and this reward explains the expert.
+        too_large = self._margins.n_states > MAX_STATES
+        if not (too_large or is_nearly_optimal(self.problem, cell, share, progress)):
+            return None
+        objective = (1 - share) * cell.critical_lambda * self.problem.norm(cell.reward)
+        return cell.reward, objective, cell.critical_lambda
+
     def _cleaned(self, reward: Floats) -> Floats:
         """Far from a goal, a reward as faint as noise can be what keeps a constraint."""
         for noise in (NOISE, NOISE / 10, NOISE / 100):
@@ -78,8 +105,12 @@ class Optima:
         raise SolverError("the recovered reward does not make the expert optimal")
 
     @cached_property
+    def _feasible_cell(self) -> SingleCell | None:
+        return single_cell(self.problem)
+
+    @property
     def _single(self) -> SingleCell | None:
-        return single_cell_optimum(self.problem)
+        return self._feasible_cell if self._feasible_cell and self._feasible_cell.proved else None
 
     @cached_property
     def _undominated(self) -> Shortlist:

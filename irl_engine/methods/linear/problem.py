@@ -27,6 +27,8 @@ class Problem:
     """Per state."""
     counted: Bools
     """Per state that has rivals."""
+    bonus: Floats | None = None
+    """In a part of a world, bonus · V stands for the margins of the rest."""
 
     @classmethod
     def of_the_paper(cls, margins: Margins, soft: bool) -> Self:
@@ -37,7 +39,8 @@ class Problem:
         """The objective's first term."""
         least = self.margins.least(values)
         earned = least * self.counted
-        return float((np.minimum(earned, SOFT_PENALTY * least) if self.soft else earned).sum())
+        total = (np.minimum(earned, SOFT_PENALTY * least) if self.soft else earned).sum()
+        return float(total if self.bonus is None else total + self.bonus @ values)
 
     def norm(self, reward: Floats) -> float:
         """What λ multiplies."""

@@ -82,14 +82,18 @@ class _Blocks:
     """What the two programs share. Every expression is rows over the variables (V, p, t)."""
 
     def __init__(self, problem: Problem, shortlist: Shortlist, scales: Scales) -> None:
-        margins, size, group = problem.margins, problem.margins.n_states, problem.margins.groups
+        margins, group = problem.margins, problem.margins.groups
+        size, n_values = margins.bellman.shape
         self._problem, self._scales = problem, scales
 
         # A lone rival's margin is its state's least, and a state that is not counted needs none.
         has_t = problem.soft | (problem.counted & (np.bincount(group, shortlist.rivals) > 1))
         direct, through_t = (shortlist.rivals & kind[group] for kind in (~has_t, has_t))
-        variables = sparse.eye_array(2 * size + has_t.sum(), format="csr")
-        values, p, t = variables[:size], variables[size : 2 * size], variables[2 * size :]
+        variables = sparse.eye_array(n_values + size + has_t.sum(), format="csr")
+        values, p, t = (
+            variables[part]
+            for part in np.s_[:n_values, n_values : n_values + size, n_values + size :]
+        )
         rewards, margin = margins.bellman @ values, margins.rivals @ values
         least = sparse.vstack([t, margin[direct]], format="csr")
         state_of_least = np.append(np.flatnonzero(has_t), group[direct])
@@ -109,6 +113,8 @@ class _Blocks:
             self._ties = margins.ties @ values
             self._least_is_least = own_t - margin[through_t]
             self._expert_is_best = scales.floors * -least[shortlist.floors[state_of_least]]
+        if problem.bonus is not None:
+            self.margin_sum = self.margin_sum + problem.bonus @ values
         # 2R ≤ p, and 0 ≤ p.
         self._size_is_absolute = scales.sizes * sparse.vstack([2 * rewards - p, -p], format="csr")
 
@@ -116,7 +122,7 @@ class _Blocks:
         self, objective: Floats, at_most_one: Sparse, stage: str, progress: Progress
     ) -> tuple[Floats, Floats]:
         """The optimal V, and each state's break-even λ."""
-        scales, size = self._scales, self._problem.margins.n_states
+        scales, (size, n_values) = self._scales, self._problem.margins.bellman.shape
         at_most_zero = [self._least_is_least, self._expert_is_best, self._size_is_absolute]
         rows = sparse.vstack([self._ties, scales.bounds * at_most_one, *at_most_zero], format="csr")
         n_ties, limits = self._ties.shape[0], np.zeros(rows.shape[0])
@@ -126,4 +132,4 @@ class _Blocks:
         )
         x, duals = maximise(program, stage, progress)
         above, below = scales.objective * scales.sizes * duals[-2 * size :].reshape(2, size)
-        return x[:size], np.abs(above - below) / self._problem.prices
+        return x[:n_values], np.abs(above - below) / self._problem.prices

@@ -47,7 +47,7 @@ class Shortlist(NamedTuple):
         """
         shortlist, states = cls.whole(margins), margins.rival_states
         # Under random values, only equal rows have equal margins.
-        marks = margins.rivals @ np.random.default_rng(0).normal(size=margins.n_states)
+        marks = margins.rivals @ np.random.default_rng(0).normal(size=margins.rivals.shape[1])
         known = np.append(np.sort(marks), np.inf)
         for offset in (1, 2, 3):
             earlier = np.flatnonzero(states[:-offset] == states[offset:])

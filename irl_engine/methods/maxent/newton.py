@@ -23,6 +23,8 @@ from irl_engine.support.arrays import Floats, Sparse
 
 _SETTLED = 1e-6
 """A step that promises fewer nats per decision is not taken."""
+_MANY_STATES, _NEARLY_SETTLED = 10_000, 1e-3
+"""Where a step takes most of a second, the last third of them changed no score by 0.001."""
 _CORRECTIONS = 2
 _LAPSE_RATES = np.array([0.001, 0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.3, 0.5])
 
@@ -52,13 +54,35 @@ class Estimate(NamedTuple):
     loss: float
 
 
+class Curvature:
+    """The loss's, factorised. The few dense rows are kept apart, as they would slow the rest."""
+
+    def __init__(self, matrix: Sparse, n_sparse: int) -> None:
+        self._inner = factorised(matrix[:n_sparse, :n_sparse])
+        self._border = matrix[n_sparse:, :n_sparse].toarray()
+        self._responses = self._inner.solve(self._border.T)
+        self._schur = matrix[n_sparse:, n_sparse:].toarray() - self._border @ self._responses
+
+    def solve(self, right: Floats) -> Floats:
+        inner = self._inner.solve(right[: len(self._responses)])
+        rest = np.linalg.solve(self._schur, right[len(inner) :] - self._border @ inner)
+        return np.concatenate([inner - self._responses @ rest, rest])
+
+    def log_determinant(self) -> float:
+        return _log_determinant(self._inner) + float(np.linalg.slogdet(self._schur)[1])
+
+
+def _log_determinant(factors: Any) -> float:
+    return float(np.log(np.abs(factors.U.diagonal())).sum())
+
+
 class Optimum(NamedTuple):
     estimate: Estimate
     log_evidence: float
     """How likely the decisions are under the prior, by Laplace's method."""
     converged: bool
-    factors: Any
-    """Of the loss's curvature, whose inverse is the covariance of the variables."""
+    factors: Curvature
+    """Its inverse is the covariance of the variables."""
     jacobian: Sparse
     """S×n: the derivative of the residuals by the variables."""
     lapse: float
@@ -81,20 +105,19 @@ class Newton:
     def optimum(self, prior: Prior, start: Floats | None = None) -> Optimum:
         size = self.choices.design.shape[1] + len(prior.weights)
         now = self._estimate(np.zeros(size) if start is None else start, prior)
+        settled = _SETTLED if self.mdp.n_states < _MANY_STATES else _NEARLY_SETTLED
         for done in range(self.iterations + 1):
             gradient, curvature, jacobian = self._derivatives(now, prior)
-            factors = factorised(curvature)
+            factors = Curvature(curvature, self.mdp.n_states)
             step = -factors.solve(gradient)
-            converged = -gradient @ step <= _SETTLED * self.choices.counts.sum()
+            converged = -gradient @ step <= settled * self.choices.counts.sum()
             if converged or done == self.iterations:
                 break
-            now = self._line_search(now, step, gradient @ step, jacobian @ step, prior)
+            now = self._line_search(now, step, float(gradient @ step), jacobian @ step, prior)
             self.report(now)
         bellman = jacobian[:, : self.mdp.n_states]
         # The determinant of I − γP_π changes the variable from V back to R.
-        curved, stretched = (
-            np.log(np.abs(each.U.diagonal())).sum() for each in (factors, factorised(bellman))
-        )
+        curved, stretched = factors.log_determinant(), _log_determinant(factorised(bellman))
         log_evidence = np.log(prior.cells).sum() / 2 - now.loss - curved / 2 + stretched
         return Optimum(
             now, float(log_evidence), bool(converged), factors, jacobian, self.choices.lapse
