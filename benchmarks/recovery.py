@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 import irl_engine as irl
 from benchmarks.painted_worlds import KINDS, UNPAINTED, painted_world, unpainted_world
-from irl_engine.analysis.next_start import next_starts
+from irl_engine.analysis.next_start import advise
 from irl_engine.experts.demonstrations import from_trajectories, to_trajectories
 from irl_engine.experts.simulation import Simulator
 from irl_engine.methods import METHODS
@@ -112,7 +112,7 @@ def regrets_by_start(world: irl.GridWorld, seed: int) -> list[float]:
     at_random = walks(rng.choice(np.flatnonzero(~mdp.terminal), 20))
     chosen = at_random[:2]
     for _ in range(2):
-        if (starts := next_starts(mdp, fitted(chosen), 4, LENGTH)).size:
+        if (starts := advise(mdp, fitted(chosen), 4, LENGTH).starts).size:
             chosen += walks(starts)
     fits = map(fitted, (chosen, at_random[:10], at_random))
     return [1 - irl.score(mdp, truth, fit.reward).return_kept for fit in fits]

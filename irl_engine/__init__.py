@@ -9,7 +9,9 @@
 from irl_engine.analysis.comparison import compare_methods
 from irl_engine.analysis.forecast import forecast
 from irl_engine.analysis.lambda_path import lambda_path
+from irl_engine.analysis.learning_curve import learning_curve
 from irl_engine.analysis.leeway import idle_cells, reward_range
+from irl_engine.analysis.next_start import advise
 from irl_engine.core.features import Features
 from irl_engine.core.margins import action_margins
 from irl_engine.core.mdp import MDP
@@ -83,6 +85,7 @@ __all__ = [
     "UnitSquare",
     "action_chances",
     "action_margins",
+    "advise",
     "basis_features",
     "basis_irl",
     "compare_methods",
@@ -94,6 +97,7 @@ __all__ = [
     "idle_cells",
     "keep_reward",
     "lambda_path",
+    "learning_curve",
     "linear_irl",
     "load_demonstrations",
     "load_experiment",

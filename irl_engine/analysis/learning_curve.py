@@ -33,7 +33,10 @@ class Trial:
 
 @dataclass(frozen=True)
 class LearningCurve:
+    """Scores by method, number of episodes and seed."""
+
     trials: tuple[Trial, ...] = ()
+    complete: bool = False
 
     def summary(self, method: str, score: str) -> Floats:
         """n×3: each number of episodes, and the mean and the standard deviation over the seeds.
@@ -88,4 +91,4 @@ def learning_curve(
             except IRLError as error:
                 trial = replace(trial, reason=str(error))
             curve = LearningCurve((*curve.trials, trial))
-    return curve
+    return replace(curve, complete=True)

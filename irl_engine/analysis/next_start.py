@@ -6,6 +6,8 @@ episode settles the doubt of each state that it passes, so a start's gain is the
 episode from it is expected to pass.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 
@@ -22,23 +24,25 @@ _DRAWS = 47
 """How many draws are planned for. A prime, so that even spacing meets every chain."""
 
 
-def demonstration_gains(
-    mdp: MDP, fit: Fit, length: int = 50, progress: Progress = silent
-) -> Floats:
-    """S: the share of the expected regret that an episode of ``length`` states would meet.
+class Advice(NamedTuple):
+    """Where one more episode would teach most."""
 
-    ``fit`` needs ``draws``. A terminal's gain is 0, and so are all where the draws agree.
+    starts: Ints
+    """States, best first. Each adds most to those before it."""
+    gains: Floats
+    """S: the share of the expected regret that an episode from each state would meet."""
+
+
+def advise(
+    mdp: MDP, fit: Fit, count: int = 1, length: int = 50, progress: Progress = silent
+) -> Advice:
+    """Up to ``count`` starts for episodes of ``length`` states, from a ``fit`` that has draws.
+
+    There are none where the draws agree on every action.
     """
     passes, doubt = _passes_and_doubt(mdp, fit, length, progress)
-    return passes @ doubt
-
-
-def next_starts(
-    mdp: MDP, fit: Fit, count: int = 1, length: int = 50, progress: Progress = silent
-) -> Ints:
-    """Up to ``count`` states to start from, best first. Each adds most to those before it."""
-    passes, doubt = _passes_and_doubt(mdp, fit, length, progress)
     starts: list[int] = []
+    first_gains = passes @ doubt
     while len(starts) < count:
         gains = passes @ doubt
         gains[starts] = 0
@@ -46,7 +50,7 @@ def next_starts(
             break
         starts.append(int(gains.argmax()))
         doubt = doubt * (1 - passes[[starts[-1]]].toarray()[0]).clip(0)
-    return np.array(starts, dtype=np.intp)
+    return Advice(np.array(starts, dtype=np.intp), first_gains)
 
 
 def _passes_and_doubt(mdp: MDP, fit: Fit, length: int, progress: Progress) -> tuple[Sparse, Floats]:

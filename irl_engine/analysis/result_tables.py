@@ -1,9 +1,10 @@
-"""The numbers behind a comparison, a λ path and a chart of terrain weights, as tables."""
+"""The numbers behind a comparison, a λ path, a learning curve and terrain weights, as tables."""
 
 from collections.abc import Sequence
 
 from irl_engine.analysis.comparison import Entry
 from irl_engine.analysis.lambda_path import LambdaPath
+from irl_engine.analysis.learning_curve import LearningCurve
 from irl_engine.core.scores import Scores
 from irl_engine.experiments.outcome import Outcome
 from irl_engine.support.table import Row, Table
@@ -43,6 +44,15 @@ def path_table(path: LambdaPath) -> Table:
     names = _known([each.scores for each in path.points])
     rows = ((each.lam, *_values(each.scores, names), each.nonzero_cells) for each in path.points)
     return Table(("λ", *names, "Non-zero cells"), tuple(rows))
+
+
+def curve_table(curve: LearningCurve) -> Table:
+    names = _known([each.scores for each in curve.trials])
+    rows = (
+        (each.method, each.episodes, each.seed, *_values(each.scores, names))
+        for each in curve.trials
+    )
+    return Table(("Method", "Episodes", "Seed", *names), tuple(rows))
 
 
 def weights_table(outcome: Outcome) -> Table:

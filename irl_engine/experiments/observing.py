@@ -27,6 +27,7 @@ from irl_engine.support.arrays import Floats
 from irl_engine.support.errors import InputError
 from irl_engine.support.memo import Memo
 from irl_engine.support.progress import Progress, silent
+from irl_engine.worlds.base import Cell
 
 
 def observe(
@@ -74,11 +75,13 @@ def sample_demonstrations(
     sampling: Sampling,
     memo: Memo | None = None,
     progress: Progress = silent,
+    *,
+    start: Cell | None = None,
 ) -> tuple[Demonstration, ...]:
     """New episodes of the expert of ``experiment``, as many and as long as ``sampling`` says.
 
     If its expert is demonstrations, they come from whoever the last of those were sampled from,
-    or else from the optimal expert.
+    or else from the optimal expert. They begin in the cell ``start``, if one is given.
     """
     experiment = demonstrator(experiment)
     world, expert = experiment.world, experiment.observation.expert
@@ -88,11 +91,15 @@ def sample_demonstrations(
     mdp = (memo or Memo()).recall("mdp", world.dynamics_key(), world.mdp)
     plan = value_iteration(mdp, world.state_rewards(), progress=progress)
     situation = _situation(experiment, mdp, plan, np.zeros(mdp.allowed.shape))
-    policy, start = _checked(expert.policy(situation), expert, mdp), world.start_distribution()
+    policy, first = _checked(expert.policy(situation), expert, mdp), world.start_distribution()
+    if start is not None:
+        if (state := world.states_at(start)[0]) < 0:
+            raise InputError(f"{start} is a wall or outside the grid")
+        first = (np.arange(mdp.n_states) == state).astype(float)
     # Counting the existing episodes in makes a second batch differ from the first.
     rng = np.random.default_rng([experiment.observation.seed, len(experiment.demonstrations)])
     episodes = sample_trajectories(
-        mdp, policy, start, sampling.episodes, sampling.length, rng, progress
+        mdp, policy, first, sampling.episodes, sampling.length, rng, progress
     )
     return from_trajectories(world, episodes, expert.name)
 

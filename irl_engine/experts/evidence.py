@@ -68,11 +68,22 @@ class Evidence(ComparedByValue):
         """The expert's discounted visits: as demonstrated, or else as expected in ``mdp``."""
         if self.trajectories is not None:
             return self.trajectories.visits(mdp).astype(float)
-        return self._own_visits if mdp is self.mdp else state_visits(mdp, self.counts, self.start)
+        return (
+            self._own_visits[:, 0]
+            if mdp is self.mdp
+            else state_visits(mdp, self.counts, self.start)
+        )
+
+    def arrivals(self) -> Floats:
+        """S: how many episodes, one begun in each state, end or settle there (discounted)."""
+        # An episode arrives in a terminal once, but in any other goal at every step.
+        return self._own_visits[:, 1] * np.where(self.mdp.terminal, 1, 1 - self.mdp.gamma)
 
     @cached_property
     def _own_visits(self) -> Floats:
-        return state_visits(self.mdp, self.counts, self.start)
+        """From the start, and from everywhere. One factorisation gives both."""
+        starts = np.column_stack([self.start, ~self.mdp.terminal])
+        return state_visits(self.mdp, self.counts, starts)
 
 
 def shows_preference(mdp: MDP, counts: Floats) -> bool:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu
 
+from irl_engine.methods.base import Ability
 from irl_gui.commands.registry import Commands
 from irl_gui.maps.board import Board
 from irl_gui.model.appearance import SCHEMES
@@ -22,6 +23,7 @@ _ROWS = {
 _SHOWS = {
     Show.SWEEPS: ("Ctrl+5", "Watch value iteration sweep by sweep"),
     Show.WALK: ("Ctrl+6", "Watch the expert and the recovered policy walk side by side"),
+    Show.DRAWS: ("Ctrl+Shift+W", "Step through draws from the posterior, which all fit the expert"),
 }
 
 
@@ -103,3 +105,7 @@ class Exploring(QObject):
             action.setEnabled(action.isChecked() or applies)
         for show, action in self.shows.items():
             action.setChecked(show is self._playback.show)
+        has_draws = (
+            Ability.UNCERTAINTY in experiment.method.abilities and not experiment.kept_reward
+        )
+        self.shows[Show.DRAWS].setEnabled(has_draws or self._playback.show is Show.DRAWS)

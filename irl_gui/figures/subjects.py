@@ -7,8 +7,14 @@ from typing import Any
 
 from irl_engine.analysis.comparison import compare_with_kept
 from irl_engine.analysis.lambda_path import LambdaPath, lambda_path
+from irl_engine.analysis.learning_curve import LearningCurve, learning_curve
 from irl_engine.analysis.playback import record_sweeps, record_walks
-from irl_engine.analysis.result_tables import comparison_table, path_table, weights_table
+from irl_engine.analysis.result_tables import (
+    comparison_table,
+    curve_table,
+    path_table,
+    weights_table,
+)
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Outcome
 from irl_engine.formats.files import PathLike, checked_extension
@@ -24,6 +30,7 @@ from irl_gui.maps.figure import Figure
 from irl_gui.maps.paper import Paper
 from irl_gui.model.figure_style import SUBJECT_TITLES, FigureStyle
 from irl_gui.pages.lambda_path import PathPlots
+from irl_gui.pages.learning_curve import CurvePage, draw_curves
 from irl_gui.pages.terrain import TerrainPage, draw_weights
 from irl_gui.theme import LIGHT
 from irl_gui.widgets.plot import Plot
@@ -88,6 +95,14 @@ def _weights(_: None, outcome: Outcome, style: FigureStyle, caption: str) -> Pap
     return Chart("Terrain weights", draw, 1, style, caption)
 
 
+def _curve(curve: LearningCurve, outcome: Outcome, style: FigureStyle, caption: str) -> Paper:
+    def draw() -> Sequence[Plot]:
+        draw_curves(plots := (Plot(""), Plot("")), curve, LIGHT)
+        return plots
+
+    return Chart("Learning curve", draw, 2, style, caption)
+
+
 def _animated(
     name: str, stills: Callable[[Any, Outcome], list[Still]], find: Callable[..., Any], **rest: Any
 ) -> Subject:
@@ -120,6 +135,15 @@ _ALL = (
         tabulate=lambda _, outcome: weights_table(outcome),
         applies=lambda experiment: TerrainPage.applies(experiment) and not experiment.challenge,
         has_maps=False,
+    ),
+    Subject(
+        "learning-curve",
+        _curve,
+        learning_curve,
+        lambda curve, _: curve_table(curve),
+        applies=lambda experiment: CurvePage.applies(experiment) and not experiment.challenge,
+        has_maps=False,
+        of_method=False,
     ),
     _animated("value-iteration", sweep_stills, record_sweeps),
     _animated("walk", walk_stills, partial(record_walks, seed=0)),

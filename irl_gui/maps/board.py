@@ -8,6 +8,7 @@ from irl_gui.maps.card import MapCard
 from irl_gui.maps.layers import LAYERS, PAINTABLE, Scene, shows_destinations, shows_shaping
 from irl_gui.maps.navigation import Navigator
 from irl_gui.maps.picture import Picture
+from irl_gui.model.playback import Show
 from irl_gui.model.session import Session
 from irl_gui.model.view_state import DEFAULT_LAYERS
 
@@ -53,7 +54,11 @@ class Board(QWidget):
             return [self.enlarged]
         if self.rows != 1 and self.height() >= _TWO_ROWS:
             return self.cards
-        return self.cards[2:] if self._session.playback.show else self.cards[:2]
+        return (
+            self.cards[2:]
+            if self._session.playback.show in (Show.SWEEPS, Show.WALK)
+            else self.cards[:2]
+        )
 
     @property
     def active(self) -> MapCard:
@@ -125,6 +130,7 @@ class Board(QWidget):
             session.insights.destinations,
             session.shaping.shaped,
             forecast=session.forecasts.current,
+            draw=session.playback.draw if session.results.final else None,
         )
         session.insights.want_destinations(shows_destinations(layers, scene.forward))
         session.forecasts.want("forecast" in layers)

@@ -9,7 +9,7 @@ from irl_engine.analysis.playback import Sweep
 from irl_engine.analysis.shaping import Shaped
 from irl_engine.experiments.experiment import Experiment
 from irl_engine.experiments.outcome import Forward, Outcome
-from irl_engine.support.arrays import Bools
+from irl_engine.support.arrays import Bools, Floats
 from irl_gui.maps.picture import Picture
 from irl_gui.maps.policy_maps import (
     EXPERT_VISITS,
@@ -44,6 +44,8 @@ class Scene:
     destinations: Destinations | None = None
     forecast: Forecast | None = field(default=None, kw_only=True)
     shaped: Shaped | None = None
+    draw: Floats | None = None
+    """From the posterior, shown in place of its mean."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ def _with_truth(draw: Callable[[Any], Picture]) -> Callable[[Any], Picture]:
 
 LAYERS = {
     "true-reward": Layer("True reward", true_reward, ("experiment", "idle")),
-    "recovered-reward": Layer("Recovered reward", recovered_reward, ("outcome",)),
+    "recovered-reward": Layer("Recovered reward", recovered_reward, ("outcome", "draw")),
     "true-value": Layer(
         "True value", true_value, ("forward", "outcome", "sweep", "destinations"), 0
     ),

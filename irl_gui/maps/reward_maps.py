@@ -64,9 +64,13 @@ def fitted_reward(outcome: Outcome) -> Picture:
     return replace(picture, badges=badges_of(outcome, Badge.UNKNOWN, unknown))
 
 
-def recovered_reward(outcome: Outcome) -> Picture:
+def recovered_reward(outcome: Outcome, draw: Floats | None = None) -> Picture:
     fit, experiment = outcome.fit, outcome.experiment
     picture = fitted_reward(outcome)
+    if draw is not None:
+        return replace(
+            state_picture(experiment.world, draw, picture.scale), title="A reward that fits"
+        )
     if experiment.challenge:
         return _guess_at_work(outcome)
     if kept := experiment.kept_reward:

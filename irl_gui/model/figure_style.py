@@ -9,6 +9,7 @@ SUBJECT_TITLES = {
     "compare": "Compare",
     "lambda-path": "λ path",
     "terrain-weights": "Terrain weights",
+    "learning-curve": "Learning curve",
     "value-iteration": "Value iteration, animated",
     "walk": "A walk, animated",
     "lambda-sweep": "A λ sweep, animated",

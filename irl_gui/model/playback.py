@@ -1,21 +1,25 @@
-"""Playing value iteration sweep by sweep, or two policies step by step."""
+"""Playing value iteration sweep by sweep, two policies step by step, or a posterior's draws."""
 
 from enum import Enum
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from irl_engine.analysis.playback import Sweep, record_sweeps, record_walks
-from irl_engine.support.arrays import Ints
+from irl_engine.support.arrays import Floats, Ints
 from irl_gui.model.document import Document
 from irl_gui.model.results import Results
 
 _KIND = "playback"
+_DRAWS, _DRAW_MS = 23, 700
+"""A prime, so that even spacing meets every chain."""
 
 
 class Show(Enum):
     SWEEPS = "Play value iteration"
     WALK = "Play a walk"
+    DRAWS = "Play other rewards that fit"
 
 
 class Playback(QObject):
@@ -28,6 +32,7 @@ class Playback(QObject):
         self._document, self._results = document, results
         self._sweeps: tuple[Sweep, ...] = ()
         self._walks: tuple[Ints, ...] = ()
+        self._draws: tuple[Floats, ...] = ()
         self._seed = 0
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._advance)
@@ -37,7 +42,7 @@ class Playback(QObject):
 
     @property
     def length(self) -> int:
-        return max([len(self._sweeps), *map(len, self._walks)])
+        return max([len(self._sweeps), len(self._draws), *map(len, self._walks)])
 
     @property
     def recording(self) -> tuple[Sweep, ...] | tuple[Ints, ...]:
@@ -51,6 +56,10 @@ class Playback(QObject):
     @property
     def sweep(self) -> Sweep | None:
         return self._sweeps[self.position] if self._sweeps else None
+
+    @property
+    def draw(self) -> Floats | None:
+        return self._draws[self.position] if self._draws else None
 
     @property
     def trails(self) -> tuple[Ints, ...]:
@@ -87,7 +96,7 @@ class Playback(QObject):
         if self.show:
             self._results.withdraw(_KIND)
             self._clock.stop()
-            self._sweeps, self._walks, self.position = (), (), 0
+            self._sweeps, self._walks, self._draws, self.position = (), (), (), 0
             self.changed.emit()
 
     def _ask(self) -> None:
@@ -98,6 +107,17 @@ class Playback(QObject):
             self._results.ask(
                 _KIND, partial(record_walks, experiment, self._seed), self._take_walks
             )
+        elif (outcome := self._results.final) and self.show is Show.DRAWS:
+            self._take_draws(outcome.fit.draws)
+
+    def _take_draws(self, draws: Floats | None) -> None:
+        if draws is None:
+            self.stop()
+            self._document.remarked.emit("There are no draws from a posterior to show here.")
+            return
+        self._draws = tuple(draws[np.unique(np.linspace(0, len(draws) - 1, _DRAWS).astype(int))])
+        self._clock.start(_DRAW_MS)
+        self.changed.emit()
 
     def _take_sweeps(self, sweeps: tuple[Sweep, ...]) -> None:
         self._sweeps = sweeps

@@ -8,10 +8,13 @@ from irl_gui.pages.basis import BasisPage
 from irl_gui.pages.compare import ComparePage
 from irl_gui.pages.how_it_works import HowItWorks
 from irl_gui.pages.lambda_path import LambdaPage
+from irl_gui.pages.learning_curve import CurvePage
+from irl_gui.pages.next_start import NextStartPage
 from irl_gui.pages.page import Page
 from irl_gui.pages.terrain import TerrainPage
 
-PAGES = {page.title: page for page in (HowItWorks, LambdaPage, ComparePage, BasisPage, TerrainPage)}
+_IN_ORDER = (HowItWorks, LambdaPage, ComparePage, BasisPage, TerrainPage, NextStartPage, CurvePage)
+PAGES = {page.title: page for page in _IN_ORDER}
 
 
 class Drawer(QStackedWidget):

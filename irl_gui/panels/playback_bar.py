@@ -41,5 +41,7 @@ class PlaybackBar(QWidget):
         self.counter.setMinimumWidth(self.counter.fontMetrics().horizontalAdvance("Sweep 0000"))
         if playback.show is Show.WALK:
             self.counter.setText(f"Step {playback.position}")
+        elif playback.show is Show.DRAWS:
+            self.counter.setText(f"Draw {playback.position + 1}")
         else:
             self.counter.setText(f"Sweep {playback.sweep.number}" if playback.sweep else "")

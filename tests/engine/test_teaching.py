@@ -5,7 +5,7 @@ import pytest
 
 import irl_engine as irl
 from irl_engine.analysis.learning_curve import learning_curve
-from irl_engine.analysis.next_start import demonstration_gains, next_starts
+from irl_engine.analysis.next_start import advise
 from irl_engine.methods.base import Fit
 from irl_engine.support.errors import Cancelled
 from tests.samples import grid
@@ -20,12 +20,12 @@ def corridors(*stakes):
 
 
 def test_the_gain_of_a_start_is_its_share_of_what_is_at_stake():
-    gains = demonstration_gains(*corridors(1, 0, 3))
+    gains = advise(*corridors(1, 0, 3)).gains
     assert gains == pytest.approx([0, 0.25, 0, 0, 0, 0, 0, 0.75, 0])
 
 
 def test_no_start_is_offered_once_nothing_is_in_doubt():
-    assert next_starts(*corridors(1, 0, 3), count=5).tolist() == [7, 1]
+    assert advise(*corridors(1, 0, 3), count=5).starts.tolist() == [7, 1]
 
 
 def test_a_second_start_avoids_what_the_first_will_show():
@@ -33,13 +33,13 @@ def test_a_second_start_avoids_what_the_first_will_show():
     top = [world.states_at(np.array([(0, a), (0, b)])) for a, b in ((0, 4), (2, 6))]
     draws = np.zeros((3, world.n_states))
     draws[:2, top[0]], draws[2, top[1]] = (3, 1), (3, 1)
-    starts = next_starts(world.mdp(), Fit(draws.mean(axis=0), draws=draws), count=2)
+    starts = advise(world.mdp(), Fit(draws.mean(axis=0), draws=draws), count=2).starts
     assert world.cells[starts][:, 1].tolist() == [1, 5]
 
 
 def test_choosing_starts_needs_draws():
     with pytest.raises(irl.InputError, match="Sparse Bayesian"):
-        demonstration_gains(corridors(1)[0], Fit(np.zeros(3)))
+        advise(corridors(1)[0], Fit(np.zeros(3)))
 
 
 def test_a_learning_curve_rises_and_shows_its_progress():

@@ -21,7 +21,7 @@ from irl_engine.methods.maxent.network import _Member
 from tests.samples import DATA, grid, random_mdp, solved
 
 MUD, GRASS = irl.Terrain("m", "mud", -0.2), irl.Terrain("g", "grass", -0.05)
-LEARNERS = ["maxent"]
+LEARNERS = ["maxent", "sparse"]
 
 
 def field(ground, *terrains, **settings):

@@ -110,9 +110,8 @@ class Linear(Method):
 
     def _sketch(self, evidence: Evidence) -> Fit:
         """All the reward where the expert most often ends or settles."""
-        mdp = evidence.mdp
-        arrivals = evidence.visits(mdp) * np.where(mdp.terminal, 1, 1 - mdp.gamma)
-        return Fit(np.where(np.arange(mdp.n_states) == arrivals.argmax(), self.r_max, 0.0))
+        arrivals = evidence.arrivals()
+        return Fit(np.where(np.arange(len(arrivals)) == arrivals.argmax(), self.r_max, 0.0))
 
     def programs(self, evidence: Evidence, memo: Memo) -> Programs:
         soft = not evidence.exact if self.constraints == "auto" else self.constraints == "soft"
