@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
 
 import irl_engine as irl
 from irl_engine.analysis.comparison import Entry
@@ -41,10 +42,11 @@ def test_the_best_scores_are_marked_and_failures_named(qapp, tmp_path):
 
 def test_the_inspector_draws_nine_actions_on_a_small_screen(launch):
     world = grid("...T .... ....", (0, 3, 1), slip=0.2, diagonals=True)
-    user = launch(irl.Experiment(replace(world, name="Hall", notes="Long notes. " * 30))).settled()
+    user = launch(irl.Experiment(replace(world, name="Hall", notes="Long notes. " * 50))).settled()
     inspector = user.space.inspector
     user.hover((1, 2))
     user.until(lambda: inspector.leeway.text())
+    QApplication.processEvents()
     foot = inspector.leeway.mapTo(user.space, QPoint(0, inspector.leeway.height()))
     assert foot.y() <= user.space.height()
     forbidden = [move.name for move in inspector.moves.moves if not move.chances]
