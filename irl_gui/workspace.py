@@ -181,6 +181,8 @@ def _scrolling(panel: QWidget) -> QScrollArea:
 def _switch(action: QAction) -> QToolButton:
     button = QToolButton()
     button.setDefaultAction(action)
+    # Where there are many, they shorten their texts rather than widen the window.
+    button.setMinimumWidth(1)
     action.enabledChanged.connect(button.setVisible)
     if not action.isEnabled():
         button.hide()

@@ -19,7 +19,7 @@ _DRAWS, _DRAW_MS = 23, 700
 class Show(Enum):
     SWEEPS = "Play value iteration"
     WALK = "Play a walk"
-    DRAWS = "Play other rewards that fit"
+    DRAWS = "Play draws"
 
 
 class Playback(QObject):

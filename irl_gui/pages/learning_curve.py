@@ -44,12 +44,11 @@ def draw_curves(plots: tuple[Plot, Plot], curve: LearningCurve, theme: Theme) ->
             plot.addItem(pg.ErrorBarItem(x=places, y=means, height=2 * deviations, pen=colour))
             colour_line(line := plot.add_line(symbol), colour)
             line.setData(places, means)
-            if number % 2 == side:
+            if (2 * number > len(METHODS)) == side:
                 legends[side].addItem(line, _short_title(METHODS[method].title))
-        legends[side].anchor((1, 1), (1, 1), (-4, -2))
-        legends[side].setColumnCount(1)
         plot.getAxis("bottom").setTicks([[(np.log10(count), str(count)) for count in counts]])
-        plot.setYRange(0, 1, padding=0.04)
+        plot.getAxis("left").setTicks([[(tick, f"{tick:g}") for tick in (0, 0.5, 1)]])
+        plot.setYRange(0, 1.25, padding=0.04)
         plot.fit_type()
 
 
