@@ -7,6 +7,7 @@ import pytest
 
 import irl_engine as irl
 from irl_engine.methods.sparse.canvas import Canvas
+from irl_engine.methods.sparse.likelihood import Choices, Likelihood
 from irl_engine.methods.sparse.posterior import UNLIKE_A_PAINTING
 from irl_engine.methods.sparse.shapes import ROW, Shape
 from tests.samples import DATA, grid, outcome_of, solved
@@ -58,17 +59,12 @@ def test_an_unseen_room_is_less_certain_than_a_walked_one():
 
 
 def test_a_forbidden_action_is_no_rival():
-    """Walking left is forbidden where the expert walks right, so that shows no preference."""
-    allowed = np.array([[False, True], [False, True], [True, True], [True, True]])
-    left, right = np.eye(4)[[0, 0, 1, 2]], np.eye(4)[[1, 2, 3, 3]]
-    mdp = irl.MDP([left, right], 0.8, allowed=allowed)
-    counts = np.array([[0, 9], [0, 9], [9, 0], [9, 0]])
-    assert irl.value_iteration(mdp, irl.sparse_irl(mdp, counts).reward).policy.tolist() == [
-        1,
-        1,
-        0,
-        0,
-    ]
+    """Where only one action is allowed, taking it is certain whatever the values and the noise."""
+    allowed = np.array([[False, True], [True, True]])
+    mdp = irl.MDP([np.eye(2), np.eye(2)[::-1]], 0.8, allowed=allowed)
+    choices = Choices(mdp, np.array([[0, 9.0], [0, 0]]), optimal=False)
+    likelihood = Likelihood(choices, np.full((3, 1), 0.3))
+    assert likelihood(choices.advantages(np.array([[1.0, 0]]))) == pytest.approx(0, abs=1e-5)
 
 
 def test_scattered_values_are_called_a_rough_guess():
