@@ -17,7 +17,7 @@ from irl_gui.model.session import Session
 from irl_gui.pages.page import Page
 from irl_gui.pages.score_sheet import Mark, draw_result, heading, score_lines
 
-_NARROWEST = "Basis functions "
+_NARROWEST = "Basis functions"
 """Columns are at least as wide as this text. Beyond that, the table scrolls."""
 
 

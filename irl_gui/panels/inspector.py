@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QWidget
 
 from irl_engine.analysis.derived import expert_margins, mean_step, successors
-from irl_engine.core.planning import Plan
+from irl_engine.core.planning import TIE_TOLERANCE, Plan
 from irl_engine.experiments.outcome import Forward, Outcome
 from irl_engine.worlds.base import Cell, Tile, World
 from irl_engine.worlds.grid import GridWorld
@@ -118,8 +118,7 @@ def _comparison(forward: Forward, state: int) -> str:
         for action in _leading_actions(forward, plans, state):
             name = f"Q {forward.experiment.world.actions[action].name}"
             lines[name] = [_q_value(plan, state, action) for plan in plans]
-        here = slice(state, state + 1)
-        lines["Margin"] = [number(expert_margins(forward, plan, here)[0]) for plan in plans]
+        lines["Margin"] = [_margin(forward, plan, state) for plan in plans]
     rows = (
         f"<tr><td class=k>{name}</td>" + "".join(f"<td align=right>{each}</td>" for each in texts)
         for name, texts in lines.items()
@@ -137,6 +136,12 @@ def _leading_actions(forward: Forward, plans: list[Plan], state: int) -> list[in
 def _q_value(plan: Plan, state: int, action: int) -> str:
     text = number(plan.q_values[state, action], 4)
     return f"<b>{text}</b>" if plan.optimal_actions[state, action] else text
+
+
+def _margin(forward: Forward, plan: Plan, state: int) -> str:
+    """A tie is 0, and not its rounding error."""
+    margin = expert_margins(forward, plan, slice(state, state + 1))[0]
+    return number(0 if abs(margin) <= TIE_TOLERANCE * plan.scale[state] else margin)
 
 
 def _destinations(forward: Forward, state: int) -> str:
