@@ -11,7 +11,6 @@ from irl_engine.formats.numbers import export_numbers
 from irl_gui.commands.files import Files
 from irl_gui.commands.registry import Commands
 from irl_gui.figures.caption_line import caption_line
-from irl_gui.figures.dialog import ExportDialog
 from irl_gui.maps.board import Board
 from irl_gui.maps.figure import Figure
 from irl_gui.model.figure_style import SUBJECT_TITLES, FigureStyle
@@ -47,6 +46,9 @@ class Exports(QObject):
         menu.addSeparator()
 
     def export(self) -> None:
+        # Only now, so that starting the program does not wait for every kind of figure.
+        from irl_gui.figures.dialog import ExportDialog
+
         if not (outcome := self._outcome()):
             return
         playback, pages = self._session.playback, self._drawer.pages

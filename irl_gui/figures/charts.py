@@ -80,6 +80,9 @@ def _prepare(item: Any, density: float) -> None:
         item.setTextPen(item.textPen())
     elif isinstance(item, pg.LegendItem):
         item.setFlag(item.GraphicsItemFlag.ItemIgnoresTransformations, False)
+        # A long legend shrinks, rather than run off the plot.
+        room = item.parentItem().width() - item.x()
+        item.setScale(min(room / max(item.boundingRect().width(), 1), 1))
     elif isinstance(item, pg.ErrorBarItem | pg.BarGraphItem):
         item.setOpts(pen=wider(item.opts["pen"]))
         # A vector file would stretch hatching with the axes, so hatched bars become hollow.

@@ -19,7 +19,7 @@ from irl_gui.theme import Theme
 
 BEST = "★"
 _MARGIN = 7
-BAR_ROOM = 46
+BAR_ROOM = 56
 """For a colour bar and its numbers."""
 
 

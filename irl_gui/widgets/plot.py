@@ -34,7 +34,7 @@ class Plot(pg.PlotWidget):
         self.setLabel("left", up)
         self.setLabel("bottom", across)
         self.showLabel("bottom", bool(across))
-        legend = self.addLegend(offset=(8, 1), colCount=5, horSpacing=24)
+        legend = self.addLegend(offset=(8, 1), colCount=5, horSpacing=8)
         legend.clear()
         legend.setLabelTextColor(theme.muted)
         self.restyle(theme)
@@ -66,6 +66,7 @@ class Plot(pg.PlotWidget):
         if legend := self.getPlotItem().legend:
             for _, label in legend.items:
                 label.setText(label.text, size=f"{QFontInfo(font).pixelSize()}px")
+            legend.updateSize()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
