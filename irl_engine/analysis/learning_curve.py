@@ -63,8 +63,8 @@ def learning_curve(
 ) -> LearningCurve:
     """Run ``methods`` (by default all) on each number of ``episodes`` of at most ``length`` cells.
 
-    Episodes are sampled afresh from the experiment's expert for each of ``seeds`` seeds. All
-    methods see the same ones, and a larger number includes a smaller.
+    Episodes are sampled afresh from the expert of ``experiment`` for each of ``seeds`` seeds.
+    All methods see the same ones, and a larger number includes a smaller.
     Previews are the curve so far.
     """
     counts = sorted(set(episodes))

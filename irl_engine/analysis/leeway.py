@@ -72,7 +72,10 @@ class Leeway:
 def reward_range(
     experiment: Experiment, cell: Cell, memo: Memo | None = None, progress: Progress = silent
 ) -> tuple[float, float] | None:
-    """The true rewards of ``cell`` at which no optimal action changes. None in a wall."""
+    """The least and greatest true reward of ``cell`` that changes no optimal action.
+
+    The other rewards of ``experiment`` stay as they are. None in a wall.
+    """
     (state,) = experiment.world.states_at(cell)
     if state < 0:
         return None
@@ -88,7 +91,7 @@ def reward_range(
 def idle_cells(
     experiment: Experiment, memo: Memo | None = None, progress: Progress = silent
 ) -> Bools | None:
-    """Per cell: its painted reward could be erased without changing any optimal action.
+    """Per cell of ``experiment``: erasing its painted reward would change no optimal action.
 
     None where there are too many painted cells to try.
     """

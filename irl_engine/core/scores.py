@@ -16,6 +16,8 @@ RECOVERED_TIE_TOLERANCE = 1e-6
 
 @dataclass(frozen=True)
 class Scores:
+    """How good a recovered reward is. A score that is undefined is None."""
+
     correlation: float | None = None
     """Pearson, between the true and the recovered rewards."""
     agreement: float | None = None

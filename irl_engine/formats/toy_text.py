@@ -16,7 +16,7 @@ from irl_engine.worlds.base import World
 
 
 def mdp_from_gymnasium(env: Any, gamma: float) -> MDP:
-    """The dynamics of ``env.unwrapped.P``, with the environment's own states and actions.
+    """The dynamics in the table P of the toy-text ``env``, with its own states and actions.
 
     A step that ends the episode leads to a terminal state. If other episodes pass through that
     state, it leads to a terminal copy instead, numbered after the environment's own states.

@@ -16,14 +16,21 @@ from irl_gui.theme import application_icon
 from irl_gui.widgets.basics import row
 from irl_gui.widgets.dialogs import run_dialog
 
-_PAGES = {
+PAGE_FILES = {
     "Tutorial": "tutorial.md",
     "The window": "window.md",
     "Teaching": "teaching.md",
     "Figures": "figures.md",
     "Methods": "methods.md",
+    "Sparse Bayesian": "bayesian.md",
+    "Terrain": "terrain.md",
+    "Real walkers": "walkers.md",
     "Files": "files.md",
     "Scripting": "scripting.md",
+    "Extending": "extending.md",
+    "API": "api.md",
+    "Glossary": "glossary.md",
+    "Recovery": "recovery.md",
     "Benchmarks": "benchmarks.md",
     "Installing": "installing.md",
     "Architecture": "architecture.md",
@@ -51,7 +58,7 @@ class Manual(QDialog):
         self._shortcuts = shortcuts
         self.contents = QListWidget()
         self.contents.setMaximumWidth(self.fontMetrics().height() * 9)
-        self.contents.addItems([*_PAGES, _SHORTCUTS])
+        self.contents.addItems([*PAGE_FILES, _SHORTCUTS])
         self.page = _Browser(openLinks=False)
         self.page.document().setDocumentMargin(16)
         self.setLayout(row(self.contents, self.page, margin=10, spacing=10))
@@ -60,11 +67,11 @@ class Manual(QDialog):
         self.resize(960, 640)
 
     def turn_to(self, title: str) -> None:
-        self.contents.setCurrentRow([*_PAGES, _SHORTCUTS].index(title))
+        self.contents.setCurrentRow([*PAGE_FILES, _SHORTCUTS].index(title))
 
     def _show(self, title: str) -> None:
-        if title in _PAGES:
-            self.page.setMarkdown((DOCS / _PAGES[title]).read_text(encoding="utf-8"))
+        if title in PAGE_FILES:
+            self.page.setMarkdown((DOCS / PAGE_FILES[title]).read_text(encoding="utf-8"))
             return
         lines = []
         for heading, keys in {"On a map": MAP_KEYS, **self._shortcuts}.items():
@@ -76,7 +83,7 @@ class Manual(QDialog):
         self.page.setHtml(f"<h1>Shortcuts</h1><table cellpadding=3>{''.join(lines)}</table>")
 
     def _follow(self, link: QUrl) -> None:
-        for title, file in _PAGES.items():
+        for title, file in PAGE_FILES.items():
             if link.fileName() == file:
                 self.turn_to(title)
 

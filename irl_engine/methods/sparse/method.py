@@ -85,6 +85,7 @@ def sparse_irl(
     Actions or a mask that cover every state are taken to be optimal; otherwise noise is inferred.
     ``features`` (S×d) marks terrains with 0 and 1. Each gets one of ``fit.weights``, and one of
     ``fit.function.deviations``, which is infinite if the behaviour says nothing about it.
+    The chains follow ``seed``.
     """
     if obstacle := Sparse().obstacle(mdp.n_states, False):
         raise obstacle
