@@ -36,7 +36,9 @@ def _in_a_scratch_folder(tmp_path, monkeypatch, qapp):
 def test_the_python_runs(page):
     # In a process of its own, since some of it registers methods.
     script = "\n".join(blocks(page, "python"))
-    assert "Scores(correlation=" in subprocess.check_output([sys.executable, "-X", "utf8", "-c", script], encoding="utf-8")
+    assert "Scores(correlation=" in subprocess.check_output(
+        [sys.executable, "-X", "utf8", "-c", script], encoding="utf-8"
+    )
 
 
 @having("sh")

@@ -20,16 +20,22 @@ S, A and d are the numbers of states, actions and features. Wherever they appear
 
 def page():
     objects = {name: getattr(irl, name) for name in sorted(irl.__all__, key=str.lower)}
-    functions = [_function(name, each) for name, each in objects.items() if inspect.isfunction(each)]
+    functions = [
+        _function(name, each) for name, each in objects.items() if inspect.isfunction(each)
+    ]
     classes = [_class(name, each) for name, each in objects.items() if inspect.isclass(each)]
-    return "\n".join([_OPENING, "## Functions\n", *functions, "## Classes\n", *classes]).replace("``", "`")
+    return "\n".join([_OPENING, "## Functions\n", *functions, "## Classes\n", *classes]).replace(
+        "``", "`"
+    )
 
 
 def _call(name, function):
     """Its parameters and defaults, without types."""
     signature = inspect.signature(function)
     parameters = [
-        each.replace(annotation=each.empty, default=each.default if _is_plain(each.default) else ...)
+        each.replace(
+            annotation=each.empty, default=each.default if _is_plain(each.default) else ...
+        )
         for each in signature.parameters.values()
         if each.name != "self"
     ]
@@ -38,7 +44,9 @@ def _call(name, function):
 
 
 def _is_plain(default):
-    return default is inspect.Parameter.empty or isinstance(default, int | float | str | tuple | None)
+    return default is inspect.Parameter.empty or isinstance(
+        default, int | float | str | tuple | None
+    )
 
 
 def _function(name, function):
@@ -51,9 +59,14 @@ def _class(name, kind):
     heading = _call(name, kind) if kind in (irl.MDP, irl.GridWorld, irl.Terrain) else name
     members = {}
     for base in reversed(kind.__mro__):
-        if base.__module__.startswith("irl_engine") and not (base is not kind and base.__name__ in irl.__all__):
+        if base.__module__.startswith("irl_engine") and not (
+            base is not kind and base.__name__ in irl.__all__
+        ):
             members |= _members(base)
-    lines = (f"- `{call}`" + (f": {' '.join(text.split())}" if text else "") for call, text in members.values())
+    lines = (
+        f"- `{call}`" + (f": {' '.join(text.split())}" if text else "")
+        for call, text in members.values()
+    )
     return "\n".join([f"### `{heading}`\n\n{inspect.getdoc(kind)}\n", *lines]).rstrip() + "\n"
 
 
