@@ -189,6 +189,10 @@ def test_impossible_demonstrations_are_refused(write, steps, cause):
 
 SAMPLES = {
     "a.json": (DATA / "version-1.json").read_text(encoding="utf-8"),
+    "terrain.json": (DATA / "version-2.json").read_text(encoding="utf-8"),
+    "site.json": (DATA / "version-2-site.json").read_text(encoding="utf-8"),
+    "a.lesson": (DATA / "every-key.lesson").read_text(encoding="utf-8"),
+    "tracks.csv": "id,time,x,y\nA,0,0.1,0\nA,1,0.9,0.1\nA,2,2,0\nB,0,1,0\nB,1,0,0\n",
     "a.txt": LAKE,
     "list.txt": 'lake = [\n  "SF",\n  "HG"]',
     "maze.txt": "Maze\n#####\n#S G#\n#####\n",
@@ -212,6 +216,11 @@ def check_loads_or_is_refused(path):
     with suppress(irl.InputError):
         if path.stem.startswith("episodes"):
             assert irl.load_demonstrations(path, grid("..T"), notify=print)
+        elif path.stem == "tracks":
+            assert irl.load_tracks(path, grid("..T")).summary
+        elif path.suffix == ".lesson":
+            irl.save_lesson(lesson := irl.load_lesson(path), path.with_name("again.lesson"))
+            assert irl.load_lesson(path.with_name("again.lesson")) == lesson
         else:
             experiment = irl.load_experiment(path)
             irl.save_experiment(experiment, path.with_name("again.json"))
@@ -229,13 +238,14 @@ def test_damaged_files_load_or_are_refused(write, name, edits):
     check_loads_or_is_refused(write(name, content))
 
 
-@given(st.data())
-def test_any_value_anywhere_in_a_world_file_loads_or_is_refused(write, data):
-    document = node = json.loads(SAMPLES["a.json"])
+@pytest.mark.parametrize("name", ["a.json", "terrain.json", "site.json", "a.lesson"])
+@given(data=st.data())
+def test_any_value_anywhere_in_a_file_loads_or_is_refused(write, name, data):
+    document = node = json.loads(SAMPLES[name])
     while True:
         key = data.draw(st.sampled_from(list(node if isinstance(node, dict) else range(len(node)))))
-        if not isinstance(node[key], list | dict) or data.draw(st.booleans()):
+        if not (node[key] and isinstance(node[key], list | dict)) or data.draw(st.booleans()):
             break
         node = node[key]
     node[key] = data.draw(JSON)
-    check_loads_or_is_refused(write("a.json", json.dumps(document)))
+    check_loads_or_is_refused(write(name, json.dumps(document)))

@@ -4,8 +4,7 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QImage
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog
 from tqdm import tqdm
 
@@ -128,10 +127,7 @@ def test_the_chosen_kind_gives_the_extension(user, tmp_path):
 def test_dropping_a_map_and_its_demonstrations(user, tmp_path):
     (tmp_path / "walks.csv").write_text("episode,step,row,col\n0,0,0,0\n0,1,0,1\n")
     (tmp_path / "lake.txt").write_text("SFG\nFHF\n")
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(tmp_path / name) for name in ("walks.csv", "lake.txt")])
-    held = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *held))
+    user.drop(tmp_path / "walks.csv", tmp_path / "lake.txt")
     user.until(lambda: user.document.experiment.demonstrations)
     assert (user.rows, user.document.path) == (["S.T", ".T."], None)
 

@@ -1,12 +1,8 @@
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
-
 import irl_engine as irl
 from irl_engine.support.bundled import RESOURCES
 from tests.engine.test_walkers import wanderers
-from tests.gui.user import LEFT
 
-FILES = [RESOURCES / "samples" / f"station.{kind}" for kind in ("csv", "png")]
+STATION = [RESOURCES / "samples" / f"station.{kind}" for kind in ("csv", "png")]
 
 
 def test_from_dropped_files_to_a_held_out_score_and_a_forecast(user):
@@ -17,11 +13,9 @@ def test_from_dropped_files_to_a_held_out_score_and_a_forecast(user):
         seen.append((dialog.summary.text(), dialog.preview.picture.tiles.shape))
         user.reply(dialog, "Import")
 
-    seen, files = [], QMimeData()
-    files.setUrls([QUrl.fromLocalFile(path) for path in FILES])
-    drop = QDropEvent(QPointF(), Qt.DropAction.CopyAction, files, LEFT, Qt.KeyboardModifier(0))
+    seen = []
     with user.answering(place):
-        user.window.dropEvent(drop)
+        user.drop(*STATION)
     user.until(lambda: user.world.site)
     ((summary, shape),) = seen
     assert ("in 120 tracks" in summary, shape, user.document.modified) == (True, (12, 18), True)

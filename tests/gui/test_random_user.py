@@ -13,8 +13,10 @@ import irl_engine as irl
 from irl_engine.methods import METHODS
 from irl_engine.support.bundled import example_files
 from irl_engine.worlds.terrain import STOCK_TERRAINS
+from irl_gui.commands.site_dialog import SiteDialog
 from irl_gui.maps.layers import LAYERS
 from irl_gui.widgets.value_popup import commit_typing
+from tests.gui.test_importing import STATION
 from tests.gui.user import LEFT, MIDDLE, RIGHT
 
 ACTIONS = int(os.environ.get("RANDOM_USER_ACTIONS", "450"))
@@ -23,7 +25,7 @@ Right Shift+Down Shift+Right Ctrl+Left Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+A Ctrl+C Ctrl+X
 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+5 Ctrl+6 Ctrl+0 Ctrl+P Ctrl+K Ctrl+Shift+M Ctrl+Shift+R Ctrl+Shift+X
 Ctrl+Shift+C Ctrl+D Ctrl+G Ctrl+R 3 - . D D Ctrl+7 Ctrl+E PgUp PgUp PgDown PgDown
 PgDown Shift+F1 Ctrl+Shift+A Ctrl+Shift+L Ctrl+U Ctrl+Shift+U Ctrl+W Ctrl+Shift+G Ctrl+Shift+T
-Alt+2 Alt+4"""
+Alt+2 Alt+4 Ctrl+Shift+D Ctrl+8 Ctrl+9"""
 
 
 class RandomUser:
@@ -48,12 +50,17 @@ class RandomUser:
             and not self.file.exists()
         ):
             self.user.reply(dialog, self.file)
+        elif isinstance(dialog, SiteDialog):
+            if dialog.imported:
+                self.user.reply(dialog, self.rng.choice(["Import", "Import", "Cancel"]))
+            elif self.rng.random() < 0.002:
+                dialog.reject()
         elif dialog:
             dialog.done(self.rng.random() < 0.7 and not isinstance(dialog, QFileDialog))
 
     def act(self):
         moves = {self.key: 40, self.stroke: 30, self.setting: 15, self.look: 8, self.wait: 5}
-        moves |= {self.open: 2, self.terrain: 5, self.turn_page: 6}
+        moves |= {self.open: 2, self.terrain: 5, self.turn_page: 6, self.drop: 1}
         self.user.activate()
         self.rng.choices(list(moves), list(moves.values()))[0]()
         QApplication.processEvents()
@@ -127,6 +134,11 @@ class RandomUser:
             files.open(self.file)
         else:
             files.start(irl.load_experiment(self.rng.choice(list(example_files())[:12])))
+
+    def drop(self):
+        """A floor plan, tracks, or both."""
+        self.undo_everything()
+        self.user.drop(*self.rng.sample(STATION, self.rng.randint(1, 2)))
 
     def undo_everything(self):
         document = self.user.document
