@@ -27,7 +27,7 @@ def _with_goal(world: irl.GridWorld, tile: Tile) -> irl.Experiment:
 
 def _features(world: irl.GridWorld, folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:
     plain, ending = _with_goal(world, Tile.FLOOR), _with_goal(world, Tile.TERMINAL)
-    yield "Algorithm 1, a lasting goal", partial(irl.run, plain)
+    yield "Algorithm 1, a non-terminal goal", partial(irl.run, plain)
     for name, method in METHODS.items():
         yield (
             f"{method.title}, a terminal goal",

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import clarabel
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
@@ -37,23 +36,6 @@ def sparse_on_highs(mdp: MDP, policy: Ints, lam: float) -> Answer:
     bounds = [(None, None)] * size + [(0, 1)] * size + [(0, None)] * (len(cost) - 2 * size)
     result = linprog(cost, rows, np.zeros(rows.shape[0]), bounds=bounds)
     return Answer(margins.bellman @ result.x[:size], -result.fun)
-
-
-def whole_on_clarabel(mdp: MDP, policy: Ints, lam: float | None) -> Answer:
-    """On qdldl without iterative refinement. With ``lam=None`` the objective is λ₀."""
-    margins, size = Margins.of(mdp, policy), mdp.n_states
-    cost, rows = _sparse_program(margins, lam or 0)
-    each = sparse.eye_array(len(cost), format="csr")
-    sizes = each[size : 2 * size]
-    budget = sparse.csr_array(sizes.sum(axis=0)[None]) if lam is None else sizes
-    rows = sparse.vstack([rows, -each[2 * size :], budget], format="csc")
-    limits = np.repeat([0.0, 1.0], [rows.shape[0] - budget.shape[0], budget.shape[0]])
-    settings = clarabel.DefaultSettings()
-    settings.verbose, settings.iterative_refinement_enable = False, False
-    settings.direct_solve_method = "qdldl"
-    linear, cones = sparse.csc_array((len(cost),) * 2), [clarabel.NonnegativeConeT(len(limits))]
-    solution = clarabel.DefaultSolver(linear, cost, rows, limits, cones, settings).solve()
-    return Answer(margins.bellman @ np.array(solution.x[:size]), -solution.obj_val)
 
 
 def _owner(margins: Margins) -> Sparse:

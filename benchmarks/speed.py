@@ -57,16 +57,6 @@ def fixed_lambda(peer: Callable[..., peers.Answer], side: int, seed: int) -> Sec
     return ours, theirs
 
 
-def automatic_lambda(side: int, seed: int) -> Seconds:
-    mdp, policy = _expert(workload(side, seed))
-    ours, fit = timed(lambda: irl.linear_irl(mdp, policy))
-    first, _ = timed(lambda: peers.whole_on_clarabel(mdp, policy, None))
-    # At our λ, so that the objectives can be compared.
-    second, answer = timed(lambda: peers.whole_on_clarabel(mdp, policy, fit.lam))
-    _check(mdp, policy, fit, answer)
-    return ours, first + second
-
-
 def planning(side: int, seed: int) -> Seconds:
     from quantecon.markov import DiscreteDP
 
@@ -95,11 +85,9 @@ def stroke(side: int, seed: int) -> Seconds:
     return stroke_to_screen(workload(side, seed))
 
 
-_CLARABEL = "two whole LPs on tuned Clarabel"
 ROWS: list[tuple[str, str, Callable[[int, int], Seconds], tuple[int, ...]]] = [
     ("Algorithm 1", "the dense LP on HiGHS", partial(fixed_lambda, peers.dense_on_highs), (32,)),
     ("Algorithm 1", "the sparse LP on HiGHS", partial(fixed_lambda, peers.sparse_on_highs), (64,)),
-    ("automatic λ", _CLARABEL, automatic_lambda, (100, 160)),
     ("planning", "QuantEcon's fastest method", planning, (100, 256)),
     ("stroke to screen", "the engine alone", stroke, (20, 50)),
 ]

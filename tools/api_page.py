@@ -6,6 +6,7 @@ import inspect
 import textwrap
 from itertools import pairwise
 from pathlib import Path
+from typing import get_args
 
 import irl_engine as irl
 
@@ -15,6 +16,8 @@ _OPENING = """# API
 Every public name of `irl_engine`, from its docstrings. `python -m tools.api_page` writes this page.
 S, A and d are the numbers of states, actions and features. Wherever they appear, `mdp` is an `MDP`,
 `memo` a `Memo`, and `progress` a function that is given each `Step` and may raise `Cancelled`.
+`NO_ACTION`, `NO_TERRAIN` and `ENDED` are all −1. A `Tile` is the ASCII code of a letter in a
+[layout](files.md). A `Forward` is an `Outcome` before any reward is recovered.
 """
 
 
@@ -24,9 +27,18 @@ def page():
         _function(name, each) for name, each in objects.items() if inspect.isfunction(each)
     ]
     classes = [_class(name, each) for name, each in objects.items() if inspect.isclass(each)]
-    return "\n".join([_OPENING, "## Functions\n", *functions, "## Classes\n", *classes]).replace(
-        "``", "`"
-    )
+    results = [_class(each.__name__, each) for each in _results(objects.values())]
+    parts = [_OPENING, "## Functions\n", *functions, "## Classes\n", *classes]
+    return "\n".join([*parts, "## Other results\n", *results]).replace("``", "`")
+
+
+def _results(objects):
+    """The classes that public functions return or a ``Fit`` holds, and that nobody need name."""
+    hints = [each.__annotations__.get("return") for each in objects if inspect.isfunction(each)]
+    hints += irl.Fit.__annotations__.values()
+    kinds = {kind for hint in hints for kind in (hint, *get_args(hint)) if inspect.isclass(kind)}
+    own = (kind for kind in kinds if kind.__module__.startswith("irl_engine"))
+    return sorted((kind for kind in own if kind.__name__ not in irl.__all__), key=str)
 
 
 def _call(name, function):
@@ -51,7 +63,7 @@ def _is_plain(default):
 
 def _function(name, function):
     result = getattr(function.__annotations__.get("return"), "__name__", "")
-    link = f" → `{result}`" if result in irl.__all__ else ""
+    link = f" → `{result}`" if result[:1].isupper() else ""
     return f"**`{_call(name, function)}`**{link}\n\n{inspect.getdoc(function)}\n"
 
 

@@ -25,6 +25,8 @@ class PathPoint:
 
 @dataclass(frozen=True)
 class LambdaPath:
+    """Algorithm 1's results at several values of λ."""
+
     critical_lambda: float
     points: tuple[PathPoint, ...] = ()
     """In rising order of λ."""

@@ -128,7 +128,7 @@ class Experiment(ComparedByValue):
         return bits & 1 == 1
 
     def obstacle(self) -> InputError | None:
-        """Why this combination cannot work."""
+        """Why this combination cannot work, or None."""
         if self.kept_reward or self.challenge:
             return None
         if self.observation.dynamics == "demonstrations" and not any(

@@ -115,7 +115,7 @@ class Method(Settings, ABC):
         return Ability.RANDOM in self.abilities
 
     def obstacle(self, n_states: int, exact: bool) -> InputError | None:
-        """Why it cannot run on ``n_states`` states, with evidence that is ``exact`` or not."""
+        """Why it cannot run on ``n_states`` states with ``exact`` evidence or other, or None."""
         return None
 
     def account(self, evidence: Evidence, fit: Fit) -> dict[str, str]:

@@ -26,6 +26,8 @@ def chances_of(logits: Floats, allowed: Bools) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Walker(ABC):
+    """Predicts the next move, from the reward and from habits."""
+
     features: Features
     allowed: Bools
     habits: Mapping[str, float]

@@ -31,9 +31,9 @@ class Registry(dict[str, type[T]]):
             raise InputError(f"{own} needs a title, and a name that is one lower-case word")
         if "__dataclass_fields__" not in vars(member):
             raise InputError(f"put @dataclass(frozen=True) directly above class {own}")
-        # A notebook defines the same class again each time that its cell is run.
+        # A notebook's cell may be run again, and a plugin may also be imported.
         taken = self.get(name)
-        if taken and (taken.__module__, taken.__qualname__) != (member.__module__, own):
+        if taken and _origin(taken) != _origin(member):
             raise InputError(f"{own} cannot be named {name!r}: {taken.__qualname__} already is")
         self[name], self.titles[name] = member, vars(member).get("title", name)
 
@@ -44,6 +44,12 @@ class Registry(dict[str, type[T]]):
                 f"{kind} must be one of {', '.join(self)}, not {name!r:.40}. If it comes from a "
                 f"plugin, name that file in {PLUGINS_VARIABLE}"
             )
+
+
+def _origin(member: type) -> tuple[str, str]:
+    """The file that defines a class, or else its module, and its name there."""
+    file = getattr(sys.modules.get(member.__module__), "__file__", None)
+    return os.path.realpath(file) if file else member.__module__, member.__qualname__
 
 
 def load_plugins() -> None:

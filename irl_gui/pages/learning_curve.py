@@ -19,6 +19,8 @@ from irl_gui.widgets.basics import holding, row
 from irl_gui.widgets.plot import Plot, colour_line
 
 _SCORES = {"correlation": "correlation", "return_kept": "return kept"}
+_LOWEST_SHOWN = -1
+"""Return kept has no lower limit. Anything worse is drawn here."""
 _LOOKS = (
     ("o", "#2f7de1"),
     ("s", "#e07b1a"),
@@ -37,8 +39,11 @@ def draw_curves(plots: tuple[Plot, Plot], curve: LearningCurve, theme: Theme) ->
         for plot, up in zip(plots, _SCORES.values(), strict=True)
     ]
     for side, (plot, score) in enumerate(zip(plots, _SCORES, strict=True)):
+        lowest = 0.0
         for number, (method, (symbol, colour)) in enumerate(zip(METHODS, cycle(_LOOKS))):
             episodes, means, deviations = curve.summary(method, score).T
+            means = means.clip(_LOWEST_SHOWN)
+            lowest = means.min(initial=lowest)
             # Each a little to the side, so that the bars do not hide one another.
             places = np.log10(episodes) + 0.012 * (number - len(METHODS) / 2)
             plot.addItem(pg.ErrorBarItem(x=places, y=means, height=2 * deviations, pen=colour))
@@ -47,8 +52,9 @@ def draw_curves(plots: tuple[Plot, Plot], curve: LearningCurve, theme: Theme) ->
             if (2 * number > len(METHODS)) == side:
                 legends[side].addItem(line, _short_title(METHODS[method].title))
         plot.getAxis("bottom").setTicks([[(np.log10(count), str(count)) for count in counts]])
-        plot.getAxis("left").setTicks([[(tick, f"{tick:g}") for tick in (0, 0.5, 1)]])
-        plot.setYRange(0, 1.25, padding=0.04)
+        plot.getAxis("left").setTicks([[(tick, f"{tick:g}") for tick in (-1, -0.5, 0, 0.5, 1)]])
+        # The top fifth is for the key.
+        plot.setYRange(lowest, 1 + (1 - lowest) / 4, padding=0.04)
         plot.fit_type()
 
 

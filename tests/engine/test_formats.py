@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import irl_engine as irl
 from irl_engine.editing.canvas import Canvas
 from irl_engine.formats.grid_table import format_cells, parse_cells
+from irl_engine.formats.lesson_file import load_lesson, save_lesson
 from tests.samples import DATA, grid, rows_of, solved, worlds
 
 LAKE = "SFFF\nFHFH\nFFFH\nHFFG\n"
@@ -219,8 +220,8 @@ def check_loads_or_is_refused(path):
         elif path.stem == "tracks":
             assert irl.load_tracks(path, grid("..T")).summary
         elif path.suffix == ".lesson":
-            irl.save_lesson(lesson := irl.load_lesson(path), path.with_name("again.lesson"))
-            assert irl.load_lesson(path.with_name("again.lesson")) == lesson
+            save_lesson(lesson := load_lesson(path), path.with_name("again.lesson"))
+            assert load_lesson(path.with_name("again.lesson")) == lesson
         else:
             experiment = irl.load_experiment(path)
             irl.save_experiment(experiment, path.with_name("again.json"))

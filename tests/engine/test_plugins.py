@@ -35,6 +35,11 @@ def test_plugins_are_run_saved_reopened_and_swept(tmp_path):
         irl.load_experiment(tmp_path / "a.json")
 
 
+def test_a_plugin_can_also_be_run_as_a_script():
+    environment = os.environ | {"IRL_WORKBENCH_PLUGINS": str(DATA / "plugin.py")}
+    assert subprocess.call([sys.executable, DATA / "plugin.py"], env=environment) == 0
+
+
 def test_a_plugin_cannot_take_a_name_that_is_in_use():
     @dataclass(frozen=True)
     class Impostor(irl.Method):

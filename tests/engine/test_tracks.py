@@ -15,7 +15,7 @@ from irl_engine.editing.shapes import Region, connected
 from irl_engine.editing.turns import Turn
 from irl_engine.formats.world_file import format_experiment, parse_experiment
 from irl_engine.support.bundled import RESOURCES
-from tests.samples import grid, solved
+from tests.samples import DATA, grid, solved
 
 STATION = RESOURCES / "samples" / "station"
 HALL = grid("........ ........ ..####.. ........", slip=0, diagonals=True)
@@ -58,6 +58,20 @@ def test_a_narrow_door_in_a_thick_wall_stays_open(tmp_path):
     Image.fromarray(pixels).save(tmp_path / "a.png")
     walls = irl.load_floor_plan(tmp_path / "a.png", cell=10).layout == ord("#")
     assert walls.sum(axis=1).tolist() == [3, 3, 0, 3, 3]
+
+
+def test_a_sixteen_bit_plan_has_the_same_walls(tmp_path):
+    pixels = np.full((20, 30), 0xF000, np.uint16)
+    pixels[:, 10:20] = 0x10FF
+    Image.fromarray(pixels).save(tmp_path / "a.png")
+    walls = irl.load_floor_plan(tmp_path / "a.png", cell=10).layout == ord("#")
+    assert walls.tolist() == [[False, True, False]] * 2
+
+
+def test_a_long_silence_ends_an_episode_if_the_walker_has_moved_on(imported):
+    text = "t,x,y\n0,0,0\n1,1,0\n2,2,0\n{},6,0\n{},7,0\n"
+    assert len(imported(text.format(6, 7)).demonstrations) == 1
+    assert len(imported(text.format(600, 601)).demonstrations) == 2
 
 
 def test_what_is_no_picture_or_too_fine_is_refused(tmp_path):
@@ -179,3 +193,11 @@ def test_a_diagonal_costs_its_length_and_cuts_no_corner(gamma):
     _, plan = solved(world)
     assert plan.values == pytest.approx(expected)
     assert not plan.optimal_actions[:, 4].any()
+
+
+def test_a_saved_site_opens_whole():
+    text = (DATA / "version-2-site.json").read_text(encoding="utf-8")
+    experiment = parse_experiment(text)
+    world = experiment.world
+    assert (format_experiment(experiment), experiment.extras) == (text, {})
+    assert (world.diagonals, world.axes[0].high, world.site.backdrop.max()) == (True, 3, 255)

@@ -65,7 +65,7 @@ def test_the_held_out_score_is_that_of_a_fit_without_them(method):
     counts = trained.evidence.counts[states]
     taken = counts[range(len(states)), np.concatenate([each.actions[:-1] for each in unseen])]
     counting = -np.log((taken + 2 / exits) / (counts.sum(axis=1) + 2)).mean()
-    assert outcome.scores.counting_loss == pytest.approx(counting, abs=0.01)
+    assert outcome.scores.counting_loss == pytest.approx(counting, abs=0.002)
 
 
 def test_a_prediction_uses_only_what_came_before():

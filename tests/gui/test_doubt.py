@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 import irl_engine as irl
+from irl_engine.analysis.learning_curve import LearningCurve, Trial
 from irl_engine.experiments.configuring import configure
 from irl_gui.pages import learning_curve
+from irl_gui.widgets.plot import Plot
 from tests.samples import grid
 
 
@@ -44,3 +46,10 @@ def test_the_learning_curve_is_plotted(learner, monkeypatch):
     expected = short(learner.document.experiment).summary("maxent", "return_kept")
     assert page.findings.complete
     assert page.plots[1].listDataItems()[-1].getData()[1] == pytest.approx(expected[:, 1])
+
+
+def test_the_learning_curve_shows_a_score_that_is_worse_than_random(user):
+    plots, trial = (Plot("a"), Plot("b")), Trial("basis", 1, 0, irl.Scores(return_kept=-7))
+    learning_curve.draw_curves(plots, LearningCurve((trial,)), user.session.appearance.theme)
+    (height,) = [line.yData[0] for line in plots[1].listDataItems() if line.yData is not None]
+    assert plots[1].viewRange()[1][0] < height < 0
