@@ -69,7 +69,7 @@ def test_a_sixteen_bit_plan_has_the_same_walls(tmp_path):
 
 
 def test_a_long_silence_ends_an_episode_if_the_walker_has_moved_on(imported):
-    text = "t,x,y\n0,0,0\n1,1,0\n2,2,0\n{},6,0\n{},7,0\n"
+    text = "t,x,y\n0,0,0\n1,1,0\n2,2,0\n{},6.8,0\n{},7,1\n"
     assert len(imported(text.format(6, 7)).demonstrations) == 1
     assert len(imported(text.format(600, 601)).demonstrations) == 2
 
