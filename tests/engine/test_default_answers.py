@@ -162,3 +162,11 @@ def test_ctrl_c_reaches_a_solve_inside_clarabel():
     finally:
         signal.signal(signal.SIGALRM, previous)
     assert len(steps) < 8
+
+
+def test_the_verdict_names_each_failing():
+    experiment = irl.load_experiment("footprints")
+    outcome = irl.run(experiment)
+    avoiding = replace(outcome.fit, reward=-1.0 * outcome.mdp.terminal, model=None)
+    verdict = irl.run(irl.keep_reward(replace(outcome, fit=avoiding))).verdict
+    assert "of the expert's choices and seldom gets to where the episodes end" in verdict
