@@ -35,6 +35,8 @@ class Drawing:
         """
         self._ruled = ruled
         self._scene = scene or pg.GraphicsScene()
+        # As in ``Plot``: Qt's index is unsafe for items whose bounds change.
+        self._scene.setItemIndexMethod(pg.GraphicsScene.ItemIndexMethod.NoIndex)
         self._frame: Frame | None = None
         self._coloured: tuple[Picture, float, Theme] | None = None
         self._cells, self._borders = Cells(), Cells()

@@ -3,7 +3,7 @@
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QFontInfo, QFontMetrics
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QGraphicsScene
 
 from irl_gui.theme import Theme
 
@@ -14,6 +14,8 @@ _LINE, _SYMBOL = 2, 6
 class Plot(pg.PlotWidget):
     def __init__(self, across: str, up: str = "") -> None:
         super().__init__(background=None, enableMenu=False)
+        # Qt's index can keep a removed item whose bounds have changed (QTBUG-18021).
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.getPlotItem().setContentsMargins(0, 8, 8, 0)

@@ -31,6 +31,8 @@ Alt+2 Alt+4 Ctrl+Shift+D Ctrl+8 Ctrl+9"""
 class RandomUser:
     def __init__(self, user, seed, folder):
         self.user, self.rng, self.file = user, random.Random(seed), folder / f"{seed}.json"
+        # Dialogs are answered on a timer, which must not disturb the order of the actions.
+        self.replies = random.Random(seed)
         self.start = user.document.experiment
         user.document.replaced.connect(self.note_start)
         self.dialogs = QTimer(interval=1)
@@ -43,7 +45,7 @@ class RandomUser:
     def answer(self):
         dialog = QApplication.activeModalWidget()
         if isinstance(dialog, QMessageBox):
-            self.rng.choice(dialog.buttons()).click()
+            self.replies.choice(dialog.buttons()).click()
         elif (
             isinstance(dialog, QFileDialog)
             and "json" in dialog.nameFilters()[0]
@@ -52,11 +54,11 @@ class RandomUser:
             self.user.reply(dialog, self.file)
         elif isinstance(dialog, SiteDialog):
             if dialog.imported:
-                self.user.reply(dialog, self.rng.choice(["Import", "Import", "Cancel"]))
-            elif self.rng.random() < 0.002:
+                self.user.reply(dialog, self.replies.choice(["Import", "Import", "Cancel"]))
+            elif self.replies.random() < 0.002:
                 dialog.reject()
         elif dialog:
-            dialog.done(self.rng.random() < 0.7 and not isinstance(dialog, QFileDialog))
+            dialog.done(self.replies.random() < 0.7 and not isinstance(dialog, QFileDialog))
 
     def act(self):
         moves = {self.key: 40, self.stroke: 30, self.setting: 15, self.look: 8, self.wait: 5}
