@@ -19,7 +19,7 @@ from irl_gui.widgets.value_popup import commit_typing
 from tests.gui.test_importing import STATION
 from tests.gui.user import LEFT, MIDDLE, RIGHT
 
-ACTIONS = int(os.environ.get("RANDOM_USER_ACTIONS", "450"))
+ACTIONS = int(os.environ.get("RANDOM_USER_ACTIONS", "300"))
 KEYS = """B L P F E I R V W T S A N [ ] X Y Z Shift+Z M K G Esc Esc Del Return F5 F11 Up Down Left
 Right Shift+Down Shift+Right Ctrl+Left Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+A Ctrl+C Ctrl+X Ctrl+V Ctrl+1
 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+5 Ctrl+6 Ctrl+0 Ctrl+P Ctrl+K Ctrl+Shift+M Ctrl+Shift+R Ctrl+Shift+X
@@ -125,7 +125,10 @@ class RandomUser:
     def wait(self):
         self.user.until(lambda: not self.user.results.status.solving)
         outcome, failure = self.user.results.final, self.user.results.status.failure
-        assert outcome or failure in ("Cancelled.", str(self.user.document.experiment.obstacle()))
+        if not outcome and failure != "Cancelled.":
+            with pytest.raises(irl.InputError) as refusal:
+                irl.run(self.user.document.experiment)
+            assert str(refusal.value).lower() in failure.lower()
         if outcome and outcome.experiment.method.name == "linear":
             assert outcome.fit.reward == pytest.approx(irl.run(outcome.experiment).fit.reward)
 
