@@ -68,6 +68,14 @@ def test_the_held_out_score_is_that_of_a_fit_without_them(method):
     assert outcome.scores.counting_loss == pytest.approx(counting, abs=0.002)
 
 
+def test_counting_adds_two_pseudo_counts():
+    walk = irl.Demonstration(np.array([(0, 0, 1), (0, 1, 1), (0, 2, -1)]))
+    outcome = irl.run(irl.with_demonstrations(irl.Experiment(grid("..T", slip=0)), [walk] * 3))
+    # Four training moves hit no wall, which leaves walls a chance of 0.5 / 5.
+    chances = (2 + 2 * np.array([0.9, 0.45])) / 4
+    assert outcome.scores.counting_loss == pytest.approx(-np.log(chances).mean())
+
+
 def test_a_prediction_uses_only_what_came_before():
     outcome = irl.run(wanderers(3))
     longest = max(outcome.experiment.demonstrations, key=len)
