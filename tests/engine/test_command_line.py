@@ -5,20 +5,7 @@ import sys
 import pytest
 
 import irl_engine as irl
-from irl_engine.cli.main import main
 from irl_engine.support.bundled import example_files
-
-
-@pytest.fixture
-def command(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, code=0):
-        assert main(line.split()) == code
-        output = capsys.readouterr()
-        return output.err if code else output.out
-
-    return run
 
 
 def test_flags_override_the_files_settings(command):

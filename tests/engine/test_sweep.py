@@ -11,22 +11,9 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import irl_engine as irl
-from irl_engine.cli.main import main
 from irl_engine.support.errors import InputError, SolverError
 from irl_engine.sweep import sweep, workers
 from irl_engine.sweep.keys import KeyReader
-
-
-@pytest.fixture
-def command(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, code=0):
-        assert main(line.split()) == code
-        output = capsys.readouterr()
-        return output.err if code else output.out
-
-    return run
 
 
 def table(path):
